@@ -6,14 +6,18 @@ The tables come with wordfreq and spacy-lookups-data. Each loads on first use.
 import gzip
 import re
 from array import array
+from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
-from itertools import islice
+from importlib.resources import as_file, files
+from io import BufferedReader
+from itertools import count, islice
+from typing import Any
 
 import orjson
 
 FORMS = 300_000  # spaCy's tables list a million forms, commonest first; the rest are mostly noise
 UNSEEN = -18.5  # the log probability of a form beyond those, just under that of the last one
+_PIECE = 10_000
 _REPEATS = re.compile(r"(.)\1{2,}")
 
 
@@ -42,7 +46,7 @@ def cluster(form: str) -> str:
     """The Brown cluster of exactly this form as a path of 0s and 1s, or "". Shorter prefixes are coarser clusters."""
     ranks, _, clusters = _forms()
     number = clusters[ranks.get(form, -1)]
-    return f"{number:016b}"[::-1] if number else ""  # spaCy keeps the first branch in the lowest bit
+    return f"{number:018b}"[::-1] if number else ""  # spaCy keeps the first branch in the lowest bit
 
 
 def shape(word: str) -> str:
@@ -64,16 +68,20 @@ def _frequencies() -> dict[str, float]:
 @cache
 def _forms() -> tuple[dict[str, int], "array[float]", "array[int]"]:
     """Each form's rank, and by rank its log probability and cluster. The last entries are for unknown forms."""
-    probabilities, clusters = _commonest("en_lexeme_prob"), _commonest("en_lexeme_cluster")
-    return (
-        {form: rank for rank, form in enumerate(probabilities)},
-        array("f", [*probabilities.values(), UNSEEN]),
-        array("I", [*(int(clusters.get(form, 0)) for form in probabilities), 0]),
-    )
+    ranks: dict[str, int] = {}
+    log_probabilities, clusters = array("f"), array("I")
+    for some, their_clusters in zip(_commonest("en_lexeme_prob"), _commonest("en_lexeme_cluster"), strict=True):
+        ranks.update(zip(some, count(len(log_probabilities))))
+        log_probabilities.extend(some.values())
+        clusters.extend(their_clusters[form] for form in some)
+    log_probabilities.append(UNSEEN)
+    clusters.append(0)
+    return ranks, log_probabilities, clusters
 
 
-def _commonest(table: str) -> dict[str, float]:
-    """Parses only the start of one of spaCy's tables, a JSON object with an entry a line."""
-    with files("spacy_lookups_data").joinpath("data", f"{table}.json.gz").open("rb") as packed:
-        start = b"".join(islice(gzip.open(packed), FORMS + 1))
-    return orjson.loads(start.rstrip(b",\n") + b"}")
+def _commonest(table: str) -> Iterator[dict[str, Any]]:
+    """The start of one of spaCy's tables, a JSON object with an entry a line, in pieces that take little memory."""
+    with as_file(files("spacy_lookups_data") / "data" / f"{table}.json.gz") as path, gzip.open(path) as file:
+        lines = islice(BufferedReader(file), 1, None)
+        for _ in range(FORMS // _PIECE):
+            yield orjson.loads(b"{" + b"".join(islice(lines, _PIECE)).rstrip(b",\n") + b"}")
