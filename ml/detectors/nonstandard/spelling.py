@@ -1,0 +1,115 @@
+"""What the dictionary, the word statistics and the normalisers say about one token, whatever the corpus."""
+
+import re
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
+
+from jellyfish import metaphone
+from rapidfuzz.distance import OSA
+
+from annotator.layers.nonstandard.dictionary import dictionary_words, in_dictionary, is_name, is_word
+from annotator.layers.nonstandard.normalisers import CACHED_WORDS, by_convention, normal_forms
+from annotator.layers.nonstandard.slang import RESPELLINGS
+from ml.detectors import words
+from ml.detectors.nonstandard.common import is_slang, squeezed
+from ml.detectors.nonstandard.paper_features import VOWEL_RUNS, letter_log_probability
+
+LONGEST_WORD = 40
+_TRIPLE = re.compile(r"(.)\1\1")
+_LAUGHTER = re.compile(r"(?:[hjkw][aeiouk]+){2}|^(?:[aeiou]+[hw]+|h?m+|u+g+h+|x[ox]+)$")
+
+
+class Spelling(NamedTuple):
+    """The defaults describe a token that is no word."""
+
+    kind: float = 0  # 0: punctuation or emoji, 1: mention, 2: hashtag, 3: link, 4: number, 5: word
+    length: float = 0
+    frequency: float = 0
+    known: float = 0
+    unknown: float = 0
+    name: float = 0
+    slang: float = 0
+    respelling: float = 0
+    casing_odds: float = 0
+    capitals_odds: float = 0
+    chattiness: float = 0  # how much commoner it is in web comments than in text at large
+    cluster: float = 0
+    letters: float = 0
+    vowels: float = 0
+    digits: float = 0
+    apostrophe: float = 0
+    foreign_letters: float = 0
+    stretched: float = 0
+    doubled_end: float = 0
+    laughter: float = 0
+    # The rest describe standard words that it might stand for, mostly by their frequency.
+    repaired: float = 0
+    repair_gain: float = 0
+    compound: float = 0
+    stem: float = 0
+    candidates: float = 0
+    best: float = 0
+    best_gain: float = 0
+    best_edits: float = 0
+    best_length: float = 0
+    best_sound: float = 0
+    best_name: float = 0
+    kinship: float = 0  # how deep its Brown cluster agrees with a candidate's
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def spelling(word: str) -> Spelling:
+    """`word` is folded."""
+    if len(word) > LONGEST_WORD or not is_word(word):
+        kind = 3 if "://" in word else 4 if word[:1].isdigit() else {"@": 1, "#": 2}.get(word[:1], 0)
+        return Spelling(kind, len(word))
+    frequency, known, cluster = words.frequency(word), in_dictionary(word), words.cluster(word)
+    repaired = max((words.frequency(form) for form in by_convention(word) if form != word), default=0)
+    return Spelling(
+        kind=5,
+        length=len(word),
+        frequency=frequency,
+        known=known,
+        unknown=not known,
+        name=is_name(word),
+        slang=is_slang(word),
+        respelling=word in RESPELLINGS,
+        casing_odds=words.casing_odds(word),
+        capitals_odds=words.capitals_odds(word),
+        chattiness=words.log_probability(word) / 2.3 + 9 - frequency,
+        cluster=int(cluster or "0", 2),
+        letters=letter_log_probability(word),
+        vowels=sum(map(len, VOWEL_RUNS.findall(word))) / len(word),
+        digits=sum(map(str.isdigit, word)),
+        apostrophe="'" in word,
+        foreign_letters=not word.isascii(),
+        stretched=bool(_TRIPLE.search(word)),
+        doubled_end=word[-1] == word[-2:-1],
+        laughter=bool(_LAUGHTER.search(word)),
+        repaired=repaired,
+        repair_gain=repaired - frequency if repaired else -9,
+        **({} if known else _resemblance(word, frequency, cluster)),
+    )
+
+
+def _resemblance(word: str, frequency: float, cluster: str) -> dict[str, float]:
+    known = dictionary_words()
+    halves = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word[:cut] in known]
+    evidence = {
+        "compound": max((min(map(words.frequency, pair)) for pair in halves if pair[1] in known), default=0),
+        "stem": len(halves[-1][0]) / len(word) if halves else 0,
+    }
+    if candidates := normal_forms(word, 5):
+        best = candidates[0]
+        evidence |= {
+            "candidates": len(candidates),
+            "best": words.frequency(best),
+            "best_gain": words.frequency(best) - frequency,
+            "best_edits": OSA.normalized_distance(squeezed(word), squeezed(best)),
+            "best_length": len(best) - len(word),
+            "best_sound": word.isascii() and metaphone(word) == metaphone(best),
+            "best_name": words.casing_odds(best),
+            "kinship": max(len(commonprefix([cluster, words.cluster(other)])) for other in candidates),
+        }
+    return evidence
