@@ -23,7 +23,7 @@ PARTICLES = ADVERBS | PREPOSITIONS
 
 # These can follow the object too, but straight after a verb they mostly open a prepositional phrase.
 _MOSTLY_PREPOSITIONS = frozenset({"aboard", "about", "across", "afoul", "behind", "by", "on", "through", "under"})
-_VERB = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|\d+")  # "eighty-six out", "86 out"
+_VERB = re.compile(r"'?[^\W\d_]+(?:['-][^\W\d_]+)*")  # "'fess up", "double-check on"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _LONGEST_VERB = 40
 
@@ -69,10 +69,11 @@ def infer_separable(phrase: str, joined: int, split: int) -> bool:
 
 
 class Lexicon:
-    """Phrases as `parse_phrase` spells them. `by_verb` maps a verb, then its first particle, to the rest of each entry."""
+    """Phrases as `parse_phrase` spells them. `by_verb` leads from a verb and a first particle to the others."""
 
     def __init__(self, phrases: Iterable[str] = ()) -> None:
         self._phrases: dict[str, None] = {}
+        self.particles: set[str] = set()
         self.by_verb: dict[str, dict[str, list[tuple[str, list[str]]]]] = {}
         for phrase in phrases:
             self.add(phrase)
@@ -81,6 +82,7 @@ class Lexicon:
         if phrase not in self._phrases:
             self._phrases[phrase] = None
             verb, first, *rest = phrase.split()
+            self.particles.update([first, *rest])
             self.by_verb.setdefault(verb, {}).setdefault(first, []).append((phrase, rest))
 
     def __contains__(self, phrase: object) -> bool:
