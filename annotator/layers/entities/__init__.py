@@ -1,0 +1,1 @@
+UNTYPED = "ENT"

@@ -1,0 +1,1 @@
+TAG = "ill-OOV"
