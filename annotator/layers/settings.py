@@ -18,6 +18,7 @@ class Settings:
     encoder: str = ""  # a Hugging Face name or a folder
     nsw_from: str = ""  # the corpus whose non-standard word detector the entity detectors use
     entity_types: list[str] = field(default_factory=list)  # none: untyped
+    former_entity_types: list[str] = field(default_factory=list)  # still accepted in late labels
     slang_is_nonstandard: bool = True  # "lol", "omg"
     mentions_are_entities: bool = False
     hashtags_are_entities: bool = False

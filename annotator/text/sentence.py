@@ -1,7 +1,7 @@
 """The sentence or tweet, as every reader, writer, layer and detector sees it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 PHRASAL_VERBS, NONSTANDARD, ENTITIES = LAYERS = ("phrasal_verbs", "nonstandard", "entities")
 
@@ -48,3 +48,21 @@ class Sentence:
     format: str = ""  # how to read `original`
     has_own_id: bool = False  # whether `id` came from the source
     labels: dict[str, list[Span]] = field(default_factory=dict)
+
+
+def span_as_json(span: Span) -> dict[str, Any]:
+    """The fields that say something."""
+    fields: dict[str, Any] = {"tokens": list(span.tokens), "tag": span.tag}
+    if span.normal is not None:
+        fields["normal"] = span.normal
+    if span.phrase:
+        fields["phrase"] = span.phrase
+    if span.origin:
+        fields["origin"] = span.origin
+    if span.probability is not None:
+        fields["probability"] = round(float(span.probability), 4)
+    return fields
+
+
+def spans_from_json(spans: list[dict[str, Any]]) -> list[Span]:
+    return [Span(**fields | {"tokens": tuple(fields["tokens"])}) for fields in spans]

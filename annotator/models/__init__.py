@@ -1,0 +1,22 @@
+from annotator.models.corpus import Candidate, Corpus, Instance, Sentence, Source, Tally
+from annotator.models.jobs import Job, Worker
+from annotator.models.people import ApiToken, Link, Membership, Role
+from annotator.models.queue import Item, Label, Lease
+
+__all__ = [
+    "ApiToken",
+    "Candidate",
+    "Corpus",
+    "Instance",
+    "Item",
+    "Job",
+    "Label",
+    "Lease",
+    "Link",
+    "Membership",
+    "Role",
+    "Sentence",
+    "Source",
+    "Tally",
+    "Worker",
+]

@@ -1,0 +1,51 @@
+"""Many rows from plain tuples. `bulk_create` and `bulk_update` spend ten times as long building models and SQL."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, models
+
+from annotator.models.fields import PackedField, TokensField
+
+Rows = Iterable[Sequence[Any]]
+
+
+def _columns(model: type[models.Model], fields: Sequence[str]) -> list[str]:
+    return [connection.ops.quote_name(model._meta.get_field(name).column) for name in fields]  # type: ignore[union-attr,arg-type]
+
+
+def pack_rows(model: type[models.Model], fields: Sequence[str], rows: Rows) -> list[Sequence[Any]]:
+    """The rows as the database takes them. Strings, numbers, booleans and None pass as they are."""
+    columns: list[Iterable[Any]] = list(zip(*rows, strict=True))
+    for index, name in enumerate(fields if columns else ()):
+        field = model._meta.get_field(name)
+        if isinstance(field, PackedField | TokensField):
+            columns[index] = map(field.get_prep_value, columns[index])
+    return list(zip(*columns, strict=True))
+
+
+def execute(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)
+
+
+def insert_packed(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    columns, marks = ", ".join(_columns(model, fields)), ", ".join(["%s"] * len(fields))
+    execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})", rows)
+
+
+def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        insert_packed(model, fields, pack_rows(model, fields, rows))
+
+
+def update_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row holds the values of `fields`, then the primary key."""
+    if rows:
+        changes = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+        execute(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", pack_rows(model, fields, rows))
+
+
+def delete_rows(model: type[models.Model], ids: Iterable[int]) -> None:
+    execute(f"DELETE FROM {model._meta.db_table} WHERE id = %s", [(pk,) for pk in ids])

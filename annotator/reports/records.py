@@ -1,0 +1,31 @@
+"""Reading a corpus's decisions, for exports and training."""
+
+from collections.abc import Iterator, Sequence
+
+from annotator.formats.records import Record
+from annotator.layers.base import TREEBANK, TWEETS, Finding
+from annotator.layers.catalogue import layers_of
+from annotator.models import Corpus, Instance
+from annotator.services import sentences
+from annotator.services.sentences import Stored
+
+_LAYERS = {kind: [layer.name for layer in layers_of(kind)] for kind in (TREEBANK, TWEETS)}
+
+
+def with_findings(batch: Sequence[Stored], *, with_model: bool = True) -> list[Record]:
+    findings: dict[int, dict[str, list[Finding]]] = {
+        stored.id: {layer: [] for layer in _LAYERS[stored.kind]} for stored in batch
+    }
+    rows = Instance.objects.filter(sentence_id__in=findings).values_list("sentence_id", "layer", *Finding._fields)
+    for row in sorted(rows, key=lambda row: row[2]):
+        finding = Finding._make(row[2:])
+        findings[row[0]][row[1]].append(finding if with_model else finding.without_model())
+    return [Record(stored.position, stored.sentence, findings[stored.id], stored.id) for stored in batch]
+
+
+def read_records(
+    corpus: Corpus, *, with_model: bool = True, syntax: bool = False, original: bool = False
+) -> Iterator[Record]:
+    """Every sentence in import order, in flat memory."""
+    for batch in sentences.batches(corpus, syntax=syntax, original=original):
+        yield from with_findings(batch, with_model=with_model)

@@ -1,0 +1,57 @@
+"""Who may do what in a corpus. A site admin (a superuser) is an admin of every corpus."""
+
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.http import Http404
+
+from annotator.models import Corpus, Item, Job, Membership, Role
+
+Person = AbstractBaseUser | AnonymousUser
+
+
+def role_in(user: Person, corpus: Corpus) -> str | None:
+    if getattr(user, "is_superuser", False):
+        return Role.ADMIN
+    return next(iter(Membership.objects.filter(corpus=corpus, user=user.pk).values_list("role", flat=True)), None)
+
+
+def covers(role: str | None, needed: str) -> bool:
+    return role is not None and Role.values.index(role) >= Role.values.index(needed)
+
+
+def require(user: Person, corpus: Corpus | None, needed: str) -> Corpus:
+    """To someone outside it, a corpus does not exist."""
+    if corpus is None or (role := role_in(user, corpus)) is None:
+        raise Http404("There is no such thing in the corpora that you belong to.")
+    if not covers(role, needed):
+        raise PermissionDenied(f"This needs the {needed} role, and yours is {role}.")
+    return corpus
+
+
+def corpus_for(user: Person, name: str, needed: str) -> Corpus:
+    return require(user, Corpus.objects.filter(name=name).first(), needed)
+
+
+def item_for(user: Person, item_id: int, needed: str) -> Item:
+    item = next(iter(Item.objects.select_related("corpus").filter(id=item_id)), None)
+    require(user, item.corpus if item and item.sentence_id <= item.corpus.last_sentence_id else None, needed)
+    assert item
+    return item
+
+
+def job_for(user: Person, job_id: int) -> Job:
+    """Admins see every job, and others the ones they started."""
+    job = Job.objects.select_related("corpus").filter(id=job_id).first()
+    require(user, job and job.corpus, Role.ANNOTATOR if job and job.user_id == user.pk else Role.ADMIN)
+    assert job
+    return job
+
+
+def corpora_of(user: Person) -> QuerySet[Corpus]:
+    """Each with the person's `role`."""
+    corpora = Corpus.objects.order_by("name")
+    if getattr(user, "is_superuser", False):
+        return corpora.annotate(role=Value(Role.ADMIN.value))
+    role = Membership.objects.filter(corpus=OuterRef("id"), user=user.pk).values("role")
+    return corpora.annotate(role=Subquery(role)).exclude(role=None)

@@ -1,0 +1,141 @@
+"""Writing one file's sentences: hidden in batches, then shown in one step."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from django.db.models import Max
+
+from annotator.errors import GoldsiftError
+from annotator.jobs.runner import Run
+from annotator.layers.base import TREEBANK, TWEETS
+from annotator.layers.entities.layer import UNTYPED
+from annotator.layers.phrasal_verbs.lexicon import Entry, Lexicon, parse_phrase
+from annotator.layers.phrasal_verbs.matching import particle_pairs
+from annotator.models import Corpus, Instance, Item, Label, Source
+from annotator.models import Sentence as SentenceRow
+from annotator.models.bulk import delete_rows, insert_packed, pack_rows
+from annotator.services import sentences, tallies
+from annotator.services.lexicon import bundled_entries, store_entries
+from annotator.services.sentences import Stored
+from annotator.services.settling import settle
+from annotator.services.triage import active_phrases, mark_stale, match_all
+from annotator.text.sentence import ENTITIES, PHRASAL_VERBS, Sentence
+
+_COLUMNS = ("corpus", "source", "position", *sentences.COLUMNS)
+_FINGERPRINT = _COLUMNS.index("fingerprint")
+
+
+def discard_unfinished(run: Run) -> None:
+    """Remove what a refused or interrupted import wrote. None of it was ever shown or counted."""
+    for source in Source.objects.filter(corpus=run.corpus, ready=False):
+        while ids := list(SentenceRow.objects.filter(source=source).values_list("id", flat=True)[: sentences.BATCH]):
+            with run.batch():
+                for model in (Instance, Item):
+                    delete_rows(model, model.objects.filter(sentence_id__in=ids).values_list("id", flat=True))
+                delete_rows(SentenceRow, ids)
+        with run.batch():
+            source.delete()
+
+
+class Ingestion:
+    """The files of one import job."""
+
+    def __init__(self, run: Run, kind: str) -> None:
+        self.run, self.corpus, self.kind = run, run.corpus, kind
+        self.bundled = bundled_entries() if kind == TREEBANK and not self.corpus.candidates.exists() else []
+        self.lexicon = Lexicon([entry.phrase for entry in self.bundled] or active_phrases(self.corpus))
+        self.added = self.repeated_tweets = self.new_candidates = 0
+
+    def add(self, name: str, digest: str, stream: Iterator[Sentence], report: Callable[[int], None]) -> None:
+        self.corpus.refresh_from_db()
+        self.changes: tallies.Changes = Counter()
+        self.pairs: Counter[str] = Counter()
+        self.labelled: dict[str, None] = {}  # the phrases or entity types in the file's labels, in order
+        self.last_id, self.repeats = self.corpus.last_sentence_id, 0
+        self.last_label = Label.objects.aggregate(last=Max("id"))["last"] or 0
+        with self.run.batch():
+            self.source = Source.objects.create(corpus=self.corpus, name=name, kind=self.kind, digest=digest)
+        try:
+            while batch := list(islice(stream, sentences.BATCH)):
+                self._write(self._new_tweets(batch) if self.kind == TWEETS else batch)
+                report(self.source.size)
+        except Exception:
+            discard_unfinished(self.run)
+            raise
+        self._show()
+        self.added += self.source.size
+        self.repeated_tweets += self.repeats
+
+    def _new_tweets(self, batch: list[Sentence]) -> list[Sentence]:
+        ids = [tweet.id for tweet in batch if tweet.has_own_id]
+        rows = SentenceRow.objects.filter(tweet_id__in=ids).values_list("tweet_id", "corpus_id")
+        seen = {tweet_id for tweet_id, corpus_id in rows if corpus_id == self.corpus.id}
+        new = []
+        for tweet in batch:
+            if tweet.has_own_id and tweet.id in seen:
+                self.repeats += 1
+                continue
+            if tweet.has_own_id:
+                seen.add(tweet.id)
+            new.append(tweet)
+        return new
+
+    def _write(self, batch: list[Sentence]) -> None:
+        if not batch:
+            return
+        corpus, first = self.corpus, self.corpus.size + self.source.size
+        matches = match_all(batch, self.lexicon)
+        for sentence in batch:
+            if sentence.syntax:
+                self.pairs.update(particle_pairs(sentence))
+            if sentence.labels:
+                self.labelled |= dict.fromkeys(span.phrase for span in sentence.labels.get(PHRASAL_VERBS, ()))
+                self.labelled |= dict.fromkeys(span.tag for span in sentence.labels.get(ENTITIES, ()))
+        values = [(corpus.id, self.source.id, first + n, *sentences.as_row(s, self.kind)) for n, s in enumerate(batch)]
+        rows = pack_rows(SentenceRow, _COLUMNS, values)
+        with self.run.batch():
+            insert_packed(SentenceRow, _COLUMNS, rows)
+            written = SentenceRow.objects.filter(corpus=corpus, position__gte=first).order_by("position")
+            ids = list(written.values_list("id", flat=True))
+            stored = [Stored(ids[n], first + n, rows[n][_FINGERPRINT], sentence) for n, sentence in enumerate(batch)]
+            self.changes.update(settle(corpus, stored, matches=dict(zip(ids, matches, strict=True))))
+        self.source.size += len(batch)
+        self.last_id = ids[-1]
+
+    def _show(self) -> None:
+        source = self.source
+        with self.run.batch():
+            corpus = Corpus.objects.select_for_update(no_key=True).get(id=self.corpus.id)
+            corpus.size += source.size
+            corpus.last_sentence_id = self.last_id
+            if self.kind == TWEETS:
+                self._adopt_entity_types(corpus)
+                self._share_late_answers(corpus)
+            corpus.save(update_fields=["size", "last_sentence_id", "options"])
+            if self.bundled:
+                store_entries(corpus, self.bundled)
+            if self.kind == TREEBANK and self.labelled and (count := store_entries(corpus, self._labelled_entries())):
+                self.new_candidates += count
+                mark_stale(corpus)
+            source.ready, source.particle_pairs = True, self.pairs
+            source.save()
+            tallies.apply(corpus, self.changes)
+        self.bundled = []
+
+    def _labelled_entries(self) -> Iterator[Entry]:
+        for phrase in self.labelled:
+            with suppress(GoldsiftError):  # The label stands even where its words cannot be a candidate.
+                yield Entry(parse_phrase(phrase), None)
+
+    def _adopt_entity_types(self, corpus: Corpus) -> None:
+        types = corpus.settings.entity_types
+        if new := sorted(self.labelled.keys() - {UNTYPED, *types}):
+            corpus.options["entity_types"] = types + new
+
+    def _share_late_answers(self, corpus: Corpus) -> None:
+        """Hidden tweets miss the answers that their twins get meanwhile."""
+        answered = Label.objects.filter(id__gt=self.last_label).values("item__sentence__fingerprint")
+        if twins := sentences.load(SentenceRow.objects.filter(source=self.source, fingerprint__in=answered)):
+            self.changes.update(settle(corpus, twins))
