@@ -1,0 +1,38 @@
+"""The list of corpora, and each one's dashboard."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from annotator.errors import GoldsiftError
+from annotator.models import Role
+from annotator.reports.lexicon import verbs
+from annotator.reports.progress import summary
+from annotator.services.access import corpora_of
+from annotator.services.corpora import create_corpus
+from frontend.pages import Page, corpus_page
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        if not request.user.is_superuser:
+            raise PermissionDenied("Only a site admin can create a corpus.")
+        try:
+            return redirect("import", create_corpus(request.POST.get("name", "").strip()).name)
+        except GoldsiftError as error:
+            messages.error(request, str(error))
+    return render(request, "frontend/home.html", {"corpora": corpora_of(request.user)})
+
+
+@corpus_page(Role.REVIEWER, "dashboard", methods=("GET",))
+def dashboard(page: Page) -> HttpResponse:
+    return page.render("dashboard", summary=summary(page.corpus), verbs=verbs(page.corpus)[:10])
+
+
+urlpatterns = [path("", home, name="home"), path("c/<corpus:name>/", dashboard, name="dashboard")]
