@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,7 +43,9 @@ class Encoder:
 
     def __init__(self, name: str = "", cache: Path | None = None) -> None:
         require_extra()
-        self.name, self.cache = name or DEFAULT_ENCODER, cache
+        folder = Path(name).expanduser()
+        self.name = str(folder.resolve()) if name and folder.is_dir() else name or DEFAULT_ENCODER
+        self.cache = cache
 
     def _load(self, loader: Any, **options: Any) -> Any:
         try:
@@ -78,19 +80,27 @@ class Encoder:
     def device(self) -> "torch.device":
         import torch
 
-        return torch.device("cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu")
+        return torch.device(
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
 
     @property
     def depth(self) -> int:
         return self.config.num_hidden_layers
 
-    def autocast(self) -> "torch.autocast":
-        """Computes in bfloat16 where the hardware has it; elsewhere that would be slower than float32."""
+    @cached_property
+    def has_bfloat16(self) -> bool:
+        """Without support in the hardware, bfloat16 is slower than float32."""
         import torch
 
-        kind = self.device.type
-        native = torch.cuda.is_bf16_supported() if kind == "cuda" else torch.cpu._is_avx512_bf16_supported()
-        return torch.autocast(kind, torch.bfloat16, enabled=native and kind != "mps")
+        if self.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+    def autocast(self) -> AbstractContextManager:
+        import torch
+
+        return torch.autocast(self.device.type, torch.bfloat16) if self.has_bfloat16 else nullcontext()
 
     def windows(self, sentences: Sequence[Sequence[str]]) -> list[Window]:
         """Every word is in exactly one window, in order."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
+
+from annotator.text.resources import package_file
 
 REACH = 3  # how far a rule looks
 EDGE = ["STAART"] * REACH  # the rules' name for what lies outside the sentence
@@ -97,10 +97,7 @@ def _holds(conditions: list[tuple[int, tuple[int, ...], str]], columns: tuple[li
 
 
 def textblob_rows(name: str) -> Iterator[list[str]]:
-    """The lines of one of TextBlob's English lists. Importing TextBlob itself would import NLTK."""
-    spec = find_spec("textblob")
-    assert spec and spec.origin
-    lines = (Path(spec.origin).parent / "en" / f"en-{name}.txt").read_text(encoding="utf-8").splitlines()
+    lines = package_file("textblob", f"en/en-{name}.txt").read_text(encoding="utf-8").splitlines()
     return (line.split() for line in lines if line.strip() and not line.startswith(";;;"))
 
 
