@@ -8,12 +8,14 @@ import re
 from array import array
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import as_file, files
 from io import BufferedReader
 from itertools import count, islice
+from pathlib import Path
 from typing import Any
 
 import orjson
+
+from annotator.text.resources import package_file
 
 FORMS = 300_000  # spaCy's tables list a million forms, commonest first; the rest are mostly noise
 UNSEEN = -18.5  # the log probability of a form beyond those, just under that of the last one
@@ -49,6 +51,11 @@ def cluster(form: str) -> str:
     return f"{number:018b}"[::-1] if number else ""  # spaCy keeps the first branch in the lowest bit
 
 
+def is_variant(word: str) -> bool:
+    """Whether spaCy respells the word, as it does British spellings."""
+    return word.lower() in _variants()
+
+
 def shape(word: str) -> str:
     """The kinds of the characters, with runs cut to two: "Xxx" for "Paris", "dxx" for "2moro"."""
     kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
@@ -63,6 +70,15 @@ def _frequencies() -> dict[str, float]:
     for centibels, words in enumerate(get_frequency_list("en", "large")):
         table.update(dict.fromkeys(words, 9 - centibels / 100))
     return table
+
+
+@cache
+def _variants() -> frozenset[str]:
+    return frozenset(orjson.loads(gzip.decompress(_spacy_table("en_lexeme_norm").read_bytes())))
+
+
+def _spacy_table(name: str) -> Path:
+    return package_file("spacy_lookups_data", f"data/{name}.json.gz")
 
 
 @cache
@@ -81,7 +97,7 @@ def _forms() -> tuple[dict[str, int], "array[float]", "array[int]"]:
 
 def _commonest(table: str) -> Iterator[dict[str, Any]]:
     """The start of one of spaCy's tables, a JSON object with an entry a line, in pieces that take little memory."""
-    with as_file(files("spacy_lookups_data") / "data" / f"{table}.json.gz") as path, gzip.open(path) as file:
+    with gzip.open(_spacy_table(table)) as file:
         lines = islice(BufferedReader(file), 1, None)
         for _ in range(FORMS // _PIECE):
             yield orjson.loads(b"{" + b"".join(islice(lines, _PIECE)).rstrip(b",\n") + b"}")

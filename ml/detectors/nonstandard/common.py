@@ -102,9 +102,13 @@ def marks(example: Example) -> list[bool]:
     return [index in marked for index in range(len(example.sentence.tokens))]
 
 
-def trainable(examples: Sequence[Example]) -> list[Example]:
-    """The tweets that are labelled in full, if they are enough to learn from."""
-    tweets = [example for example in examples if example.complete and example.sentence.tokens]
+def trainable(examples: Sequence[Example], conventions: Conventions) -> list[Example]:
+    """The tweets that are labelled in full, less the marks that the settings forbid. Raises if they are too few."""
+    tweets = []
+    for example in examples:
+        if example.complete and (tokens := example.sentence.tokens):
+            spans = [span for span in example.spans if not conventions.is_standard(tokens[span.tokens[0]])]
+            tweets.append(Example(example.sentence, spans))
     if len(tweets) < FEWEST_TWEETS:
         raise GoldsiftError(
             f"Too few labels to learn non-standard words: training needs at least {FEWEST_TWEETS} labelled tweets "

@@ -1,6 +1,6 @@
-"""How often the training tweets marked each word, and words like it."""
+"""How often the training tweets marked each word, alone and in each kind of context."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,54 +9,51 @@ import numpy as np
 from ml.detectors.nonstandard.common import squeezed
 from ml.detectors.nonstandard.tweets import Tweets
 
-Counts = dict[str, tuple[int, int]]
-"""For each key, how many tokens were marked and how many were seen."""
-
 FOLDS = 10
 
 
-def _keys(tweets: Tweets) -> Iterator[tuple[list[str], np.ndarray]]:
+def _groupings(tweets: Tweets) -> Iterator[tuple[list[str], np.ndarray]]:
     """For each way of grouping tokens, the groups' names and each token's group. The first is by word."""
     words = tweets.types
+
+    def pairs(names: Sequence[str], numbers: np.ndarray, others: np.ndarray) -> tuple[list[str], np.ndarray]:
+        size = int(others.max(initial=0)) + 2
+        distinct, groups = np.unique(numbers * size + others + 1, return_inverse=True)
+        return [f"{names[pair // size]} {pair % size}" for pair in distinct.tolist()], groups
+
     yield words, tweets.type
     yield list(map(squeezed, words)), tweets.type
-    padded = [*words, ""]
-    for others, names in (
-        (tweets.case, "01234"),
-        (tweets.before(tweets.type), padded),
-        (tweets.after(tweets.type), padded),
-    ):
-        size = len(names)
-        pairs, groups = np.unique(tweets.type * size + others % size, return_inverse=True)
-        yield [f"{words[pair // size]} {names[pair % size]}" for pair in pairs.tolist()], groups
+    yield pairs(words, tweets.type, tweets.case)
+    for beside in (tweets.before, tweets.after):
+        neighbours = beside(tweets["word_class"].astype(int))
+        yield pairs(words, tweets.type, neighbours)
+        yield pairs(("known", "unknown"), tweets["unknown"].astype(int), neighbours)
 
 
 @dataclass
 class History:
-    tables: list[Counts]
+    """Evidence has a row a token, a column a grouping, and in each cell the tokens marked and the tokens seen."""
+
+    tables: list[dict[str, list[int]]]
 
     @classmethod
-    def learn(cls, tweets: Tweets, marked: np.ndarray) -> tuple[Self, list[np.ndarray]]:
+    def learn(cls, tweets: Tweets, marked: np.ndarray) -> tuple[Self, np.ndarray]:
         """Also gives the training tokens' evidence, counted without their own fold of tweets."""
         fold = tweets.tweet % FOLDS
         tables, columns = [], []
-        for names, groups in _keys(tweets):
+        for names, groups in _groupings(tweets):
             distinct, merged = np.unique(np.array(names, object), return_inverse=True)
             groups = merged[groups]
             counts = np.zeros((len(distinct), FOLDS, 2), int)
             np.add.at(counts, (groups, fold), np.column_stack([marked, np.ones_like(marked)]))
             totals = counts.sum(axis=1)
             tables.append(dict(zip(distinct, totals.tolist(), strict=True)))
-            columns += _columns(totals[groups] - counts[groups, fold])
-        return cls(tables), columns
+            columns.append(totals[groups] - counts[groups, fold])
+        return cls(tables), np.stack(columns, axis=1)
 
-    def evidence(self, tweets: Tweets) -> list[np.ndarray]:
-        columns = []
-        for table, (names, groups) in zip(self.tables, _keys(tweets), strict=True):
-            columns += _columns(np.array([table.get(name, (0, 0)) for name in names]).reshape(-1, 2)[groups])
-        return columns
-
-
-def _columns(counts: np.ndarray) -> list[np.ndarray]:
-    marked, seen = counts.T
-    return [(marked + 0.15) / (seen + 0.5), seen]
+    def evidence(self, tweets: Tweets) -> np.ndarray:
+        columns = [
+            np.array([table.get(name, (0, 0)) for name in names]).reshape(-1, 2)[groups]
+            for table, (names, groups) in zip(self.tables, _groupings(tweets), strict=True)
+        ]
+        return np.stack(columns, axis=1)

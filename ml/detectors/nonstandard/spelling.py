@@ -1,6 +1,7 @@
 """What the dictionary, the word statistics and the normalisers say about one token, whatever the corpus."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -9,7 +10,15 @@ from jellyfish import metaphone
 from rapidfuzz.distance import OSA
 
 from annotator.layers.nonstandard.dictionary import dictionary_words, in_dictionary, is_name, is_word
-from annotator.layers.nonstandard.normalisers import CACHED_WORDS, by_convention, normal_forms
+from annotator.layers.nonstandard.normalisers import (
+    CACHED_WORDS,
+    NORMALISERS,
+    by_abbreviation,
+    by_convention,
+    by_sound,
+    by_spelling,
+    normal_forms,
+)
 from annotator.layers.nonstandard.slang import RESPELLINGS
 from ml.detectors import words
 from ml.detectors.nonstandard.common import is_slang, squeezed
@@ -25,12 +34,14 @@ class Spelling(NamedTuple):
 
     kind: float = 0  # 0: punctuation or emoji, 1: mention, 2: hashtag, 3: link, 4: number, 5: word
     length: float = 0
+    word_class: float = 0  # a coarse Brown cluster, or the kind of a token without one
     frequency: float = 0
     known: float = 0
     unknown: float = 0
     name: float = 0
     slang: float = 0
     respelling: float = 0
+    variant: float = 0
     casing_odds: float = 0
     capitals_odds: float = 0
     chattiness: float = 0  # how much commoner it is in web comments than in text at large
@@ -48,7 +59,11 @@ class Spelling(NamedTuple):
     repair_gain: float = 0
     compound: float = 0
     stem: float = 0
-    candidates: float = 0
+    neighbours: float = 0
+    one_edit: float = 0
+    homophone: float = 0
+    abbreviated: float = 0
+    agreement: float = 0
     best: float = 0
     best_gain: float = 0
     best_edits: float = 0
@@ -63,18 +78,20 @@ def spelling(word: str) -> Spelling:
     """`word` is folded."""
     if len(word) > LONGEST_WORD or not is_word(word):
         kind = 3 if "://" in word else 4 if word[:1].isdigit() else {"@": 1, "#": 2}.get(word[:1], 0)
-        return Spelling(kind, len(word))
+        return Spelling(kind, len(word), word_class=kind or 6 + ":.,!?".find(word[:1]) + 1)
     frequency, known, cluster = words.frequency(word), in_dictionary(word), words.cluster(word)
-    repaired = max((words.frequency(form) for form in by_convention(word) if form != word), default=0)
+    repaired = _commonest(form for form in by_convention(word) if form != word)
     return Spelling(
         kind=5,
         length=len(word),
+        word_class=12 + int(cluster[:6], 2) if cluster else 5,
         frequency=frequency,
         known=known,
         unknown=not known,
         name=is_name(word),
         slang=is_slang(word),
         respelling=word in RESPELLINGS,
+        variant=words.is_variant(word),
         casing_odds=words.casing_odds(word),
         capitals_odds=words.capitals_odds(word),
         chattiness=words.log_probability(word) / 2.3 + 9 - frequency,
@@ -93,6 +110,15 @@ def spelling(word: str) -> Spelling:
     )
 
 
+@lru_cache(maxsize=CACHED_WORDS)
+def candidates(word: str) -> list[str]:
+    return normal_forms(word, 5)
+
+
+def _commonest(forms: Iterable[str]) -> float:
+    return max(map(words.frequency, forms), default=0)
+
+
 def _resemblance(word: str, frequency: float, cluster: str) -> dict[str, float]:
     known = dictionary_words()
     halves = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word[:cut] in known]
@@ -100,16 +126,20 @@ def _resemblance(word: str, frequency: float, cluster: str) -> dict[str, float]:
         "compound": max((min(map(words.frequency, pair)) for pair in halves if pair[1] in known), default=0),
         "stem": len(halves[-1][0]) / len(word) if halves else 0,
     }
-    if candidates := normal_forms(word, 5):
-        best = candidates[0]
+    if normals := candidates(word):
+        best, near = normals[0], by_spelling(word)
         evidence |= {
-            "candidates": len(candidates),
+            "neighbours": len(near),
+            "one_edit": _commonest(other for other in near[:5] if OSA.distance(word, other) == 1),
+            "homophone": _commonest(by_sound(word)[:2]),
+            "abbreviated": _commonest(by_abbreviation(word)[:2]),
+            "agreement": sum(best in normalise(word)[:1] for normalise in NORMALISERS.values()),
             "best": words.frequency(best),
             "best_gain": words.frequency(best) - frequency,
             "best_edits": OSA.normalized_distance(squeezed(word), squeezed(best)),
             "best_length": len(best) - len(word),
             "best_sound": word.isascii() and metaphone(word) == metaphone(best),
             "best_name": words.casing_odds(best),
-            "kinship": max(len(commonprefix([cluster, words.cluster(other)])) for other in candidates),
+            "kinship": max(len(commonprefix([cluster, words.cluster(other)])) for other in normals),
         }
     return evidence

@@ -30,7 +30,7 @@ class ThreeWay(WordDetector):
     @classmethod
     def train(cls, examples: Sequence[Example], context: Context) -> Self:
         conventions = Conventions.learn(examples, context.settings)
-        tweets = ((example.sentence.tokens, example.spans) for example in trainable(examples))
+        tweets = ((example.sentence.tokens, example.spans) for example in trainable(examples, conventions))
         sequences = (
             (_features(tokens, conventions), word_classes(tokens, spans, context.settings)) for tokens, spans in tweets
         )

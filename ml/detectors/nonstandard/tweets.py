@@ -36,6 +36,9 @@ class Tweets:
         """One field of each token's Spelling."""
         return self._spellings[:, Spelling._fields.index(field)]
 
+    def unknown_types(self) -> np.ndarray:
+        return np.unique(self.type[self["unknown"] > 0])
+
     def before(self, values: np.ndarray) -> np.ndarray:
         return np.where(self.position > 0, np.roll(values, 1), -1)
 
@@ -61,7 +64,12 @@ class Tweets:
         ):
             columns += [self.before(values), self.after(values)]
         chatty = self["slang"] + self["respelling"]
-        styles = (self["known"], self["frequency"], chatty, self.case == LOWER, self.case == CAPITALS)
+        styles = (
+            self["known"],
+            self["frequency"],
+            chatty,
+            *(self.case == case for case in (LOWER, CAPITALISED, CAPITALS)),
+        )
         return columns + [self.elsewhere(values) for values in styles]
 
     def prior(self) -> np.ndarray:

@@ -25,7 +25,7 @@ class TwoStep(WordDetector):
         conventions = Conventions.learn(examples, context.settings)
         unknown = [
             (token, marked)
-            for example in trainable(examples)
+            for example in trainable(examples, conventions)
             for token, marked in zip(example.sentence.tokens, marks(example), strict=True)
             if is_unknown(token, conventions)
         ]
