@@ -1,0 +1,11 @@
+import os
+
+from django.apps import AppConfig
+
+
+class MlConfig(AppConfig):
+    name = "ml"
+
+    def ready(self) -> None:
+        # Training leaves the other cores to annotators. The libraries read this when a job first imports them.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
