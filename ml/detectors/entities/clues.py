@@ -16,6 +16,7 @@ from ml.detectors import pos, words
 REACH = 2  # the neighbours on each side that `Clues.windows` lists
 CASES = "UCmld@#p"  # capitals, capitalised, mixed, lower case, digits, mention, hashtag, punctuation
 LINK = "http"
+HUNCH_WEIGHTS = np.array([0, 1, 0.5, 1, 1], np.float32)  # for each of the lattice's labels
 DATES = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun january
     february march april may june july august september october november december jan feb mar apr jun jul aug sep sept
@@ -31,6 +32,7 @@ class Word(NamedTuple):
     near: tuple[str, ...]  # features that also speak about the neighbours
     own: tuple[str, ...]  # those, and the rest
     numbers: tuple[float, ...]
+    hunch: float  # before any label: high for a likely name
 
 
 def plain(token: str) -> str:
@@ -97,7 +99,10 @@ def describe(token: str) -> Word:
         *(known, named, date, bool(lower_tag), title_tag[:3] == "NNP", upper_tag[:3] == "NNP", frequency == 0),
         *(case == kind for kind in CASES),
     )
-    return Word(lower, case, odds, near, own, numbers)
+    hunch = min(max(max(odds, upper_odds) / 2, -1.5), 1.5) + (0.5 if case in "UCm" else -1)
+    if case in "@#p" or date or len(form) < 2 or lower in ("rt", LINK):
+        hunch = -3
+    return Word(lower, case, odds, near, own, numbers, hunch)
 
 
 class Clues:
@@ -115,6 +120,8 @@ class Clues:
         places = np.arange(sum(self.lengths)) + REACH * np.repeat(np.arange(1, len(tweets) + 1), self.lengths)
         self.windows = padded[places[:, None] + np.arange(-REACH, REACH + 1)]  # a row a token: it and its neighbours
         self.ids = self.windows[:, REACH]
+        # Scores by token and label that the models start from and correct. They carry a corpus's first few labels.
+        self.prior = np.array([word.hunch for word in self.words], np.float32)[self.ids, None] * HUNCH_WEIGHTS
 
         self.contexts: list[tuple[str, ...]] = []  # a token's features that depend on its tweet
         settings: list[tuple[float, ...]] = []

@@ -12,6 +12,8 @@ from ml.detectors.entities.linear import LinearCrf
 from ml.detectors.entities.network import WindowNetwork
 from ml.detectors.entities.storage import load_part, save_parts
 
+EQUAL_SAY = 1000  # with fewer labelled tweets, the network is the weaker model and counts for less
+
 
 class DefaultEntities(EntityDetector):
     name = "default"
@@ -25,7 +27,8 @@ class DefaultEntities(EntityDetector):
         clues = Clues([sentence.tokens for sentence in sentences])
         with one_thread():
             linear, neural = self.crf.lattice(clues).candidates(), self.network.lattice(clues).candidates()
-        return [Found(candidates) for candidates in blend((0.5, linear), (0.5, neural))]
+        share = 0.5 * min(1, self.network.tweets / EQUAL_SAY)
+        return [Found(candidates) for candidates in blend((1 - share, linear), (share, neural))]
 
     def _save(self, folder: Path) -> None:
         save_parts(folder, self.crf, self.network)

@@ -19,7 +19,8 @@ from ml.detectors.entities.storage import load_part, save_parts
 if TYPE_CHECKING:
     from ml.detectors.entities.finetuning import TokenTagger
 
-ENCODER_SHARE = 0.7
+ENCODER_SHARE = 0.6
+TEMPERATURE = 1.5  # a fine-tuned model is too sure of itself on new tweets
 ADAPTERS = "adapters.safetensors"
 
 
@@ -59,7 +60,9 @@ class EncoderEntities(DefaultEntities):
         lengths = [len(sentence.tokens) for sentence in sentences]
         scores, type_scores = np.hsplit(self.tagger.scores(_words(sentences)), [len(LABELS)])
         default = [found.candidates for found in super()._find(sentences)]
-        blended = blend((ENCODER_SHARE, Lattice(scores, lengths).candidates()), (1 - ENCODER_SHARE, default))
+        blended = blend(
+            (ENCODER_SHARE, Lattice(scores / TEMPERATURE, lengths).candidates()), (1 - ENCODER_SHARE, default)
+        )
         by_tweet = np.split(type_scores, np.cumsum(lengths)[:-1])
         return [Found(candidates, type_scores=types) for candidates, types in zip(blended, by_tweet, strict=True)]
 

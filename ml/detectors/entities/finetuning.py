@@ -15,11 +15,12 @@ from ml.detectors.encoder import BATCH_PIECES, Encoder, Window, batches
 from ml.detectors.entities.lattice import LABELS
 
 RANK = 16
-FROZEN_SHARE = 1 / 3  # of the layers, from the bottom
-EPOCHS = 3
+UNUSED_SHARE = 1 / 6  # of the layers, from the top: they serve the pretraining task
+FROZEN_SHARE = 1 / 6  # from the bottom
+EPOCHS = 4
 FEWEST_STEPS = 100
 STEP_PIECES = 256
-LEARNING_RATE = 1e-3
+LEARNING_RATE = 2e-3
 WARM_UP = 0.1
 TYPE_WEIGHT = 0.3
 
@@ -41,13 +42,14 @@ class TokenTagger(nn.Module):
         super().__init__()
         self.encoder = encoder
         stack = next(m for m in encoder.model.modules() if isinstance(m, nn.ModuleList))
+        frozen = int(len(stack) * FROZEN_SHARE)
+        del stack[len(stack) - int(len(stack) * UNUSED_SHARE) :]
         if encoder.has_bfloat16:  # or autocast would convert these weights at every step
             for module in stack.modules():
                 if isinstance(module, nn.Linear):
                     module.bfloat16()
-        upper = stack[int(len(stack) * FROZEN_SHARE) :]
         torch.manual_seed(0)
-        self.adapters = nn.ModuleList(Adapter(m) for m in upper.modules() if isinstance(m, nn.Linear))
+        self.adapters = nn.ModuleList(Adapter(m) for m in stack[frozen:].modules() if isinstance(m, nn.Linear))
         self.head = nn.Linear(encoder.config.hidden_size, len(LABELS) + types)
         with torch.no_grad():
             self.head.bias[0] = 4.0  # most words are outside

@@ -12,7 +12,7 @@ from ml.detectors.entities.basic import EDGE, IMPOSSIBLE, BasicCrf, ngram, viter
 from ml.detectors.entities.pipeline import Columns, PipelineCrf
 from ml.detectors.nonstandard.three_way import ThreeWay
 
-WORD_WEIGHT = 1.0  # of the word classes' score, against the entities'
+WORD_WEIGHT = 4.0  # of the word classes' score, against the entities'
 OUTSIDE = len(WORD_CLASSES)  # the class of what lies beyond the tweet
 
 

@@ -44,15 +44,18 @@ class LinearCrf:
         follows[np.cumsum(clues.lengths) - clues.lengths] = False
         gold_transitions = gold[:-1].T @ (gold * follows[:, None])[1:]
         observed = np.vstack([design.gather(gold), gold_transitions])
+        head_start = np.vdot(clues.prior, gold)
         # Common features take smaller steps, which spares L-BFGS most of its iterations.
         totals = np.vstack([design.gather(np.ones((len(gold), 1))), np.zeros((WIDTH, 1))])
         step = (1 + abs(totals) / 100) ** -0.5
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             weights = flat.reshape(-1, WIDTH) * step
-            lattice = Lattice(design.scores(weights), clues.lengths, weights[-WIDTH:])
+            lattice = Lattice(clues.prior + design.scores(weights), clues.lengths, weights[-WIDTH:])
             expected = np.vstack([design.gather(lattice.marginals()), lattice.expected_transitions()])
-            value = lattice.log_partition - np.vdot(weights, observed) + PENALTY * np.vdot(weights, weights)
+            value = (
+                lattice.log_partition - head_start - np.vdot(weights, observed) + PENALTY * np.vdot(weights, weights)
+            )
             return value, ((expected - observed + 2 * PENALTY * weights) * step).ravel()
 
         options = {"maxiter": ITERATIONS, "maxcor": 6, "ftol": 1e-4}
@@ -61,7 +64,7 @@ class LinearCrf:
         return crf
 
     def lattice(self, clues: Clues) -> Lattice:
-        return Lattice(self._design(clues).scores(self.weights), clues.lengths, self.weights[-WIDTH:])
+        return Lattice(clues.prior + self._design(clues).scores(self.weights), clues.lengths, self.weights[-WIDTH:])
 
     def _design(self, clues: Clues) -> "Design":
         numbers = csr_array(clues.numbers)

@@ -15,6 +15,7 @@ EPOCHS, BATCH = 24, 512
 FEWEST_STEPS, MOST_STEPS = 150, 4000
 LEARNING_RATE, DECAY = 4e-3, 3.0
 LEAST_COUNT = 8
+TEMPERATURE = 1.5  # the network is too sure of itself on new tweets
 PLAIN_SHARE = 0.25  # how often an everyday word outside entities is read; it weighs that much more
 DROP_FEATURES, DROP_NUMBERS, DROP_WINDOW, DROP_HIDDEN = 0.5, 0.2, 0.4, 0.5
 
@@ -27,6 +28,7 @@ class WindowNetwork:
     hidden: np.ndarray
     output: np.ndarray
     bias: np.ndarray
+    tweets: int  # how many it has learnt from
 
     @classmethod
     def train(cls, clues: Clues, labels: np.ndarray) -> Self:
@@ -44,7 +46,8 @@ class WindowNetwork:
             ]
         ]
         layers.append(3 * np.eye(len(LABELS), dtype=np.float32)[OUTSIDE])
-        network = cls(features, *layers)
+        by_feature, by_number, hidden, output, bias = layers
+        network = cls(features, by_feature, by_number, hidden, output, bias, len(clues.lengths))
 
         everyday = np.array([word.case not in "UCm" and word.odds < 0 for word in clues.words])
         shares = np.where(everyday[clues.ids] & (labels == OUTSIDE), PLAIN_SHARE, 1)
@@ -66,7 +69,8 @@ class WindowNetwork:
         table = matrix([word.own for word in clues.words], self.features)
         embedded = table @ self.by_feature + clues.numbers @ self.by_number
         inputs = np.hstack([*embedded[clues.windows.T], clues.settings])
-        return Lattice(np.maximum(inputs @ self.hidden, 0) @ self.output + self.bias, clues.lengths)
+        scores = clues.prior + np.maximum(inputs @ self.hidden, 0) @ self.output + self.bias
+        return Lattice(scores / TEMPERATURE, clues.lengths)
 
     def _gradients(
         self,
@@ -93,7 +97,7 @@ class WindowNetwork:
         active = (sums > 0) * dropout(DROP_HIDDEN, *sums.shape)
         hidden = sums * active
 
-        d_scores = softmax(hidden @ self.output + self.bias, axis=1)
+        d_scores = softmax(clues.prior[batch] + hidden @ self.output + self.bias, axis=1)
         d_scores[np.arange(len(batch)), labels] -= 1
         d_scores *= weights[:, None]
         d_sums = d_scores @ self.output.T * active
