@@ -19,6 +19,7 @@ MODULES = [
     "detectors",
     "routing",
     "consistency",
+    "reference",
 ]
 
 urlpatterns = [path("", include(f"frontend.views.{module}")) for module in MODULES]

@@ -13,7 +13,7 @@ MODULES = [
     "concordance",
     "releases",
     "deleting",
-    "reference",
+    "schema",
 ]
 
 urlpatterns = [path("", include(f"annotator.api.{module}")) for module in MODULES]

@@ -1,5 +1,7 @@
 """The list of corpora, and each one's dashboard."""
 
+from collections.abc import Iterator
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -11,9 +13,10 @@ from django.views.decorators.http import require_http_methods
 from annotator.errors import GoldsiftError
 from annotator.models import Role
 from annotator.reports.lexicon import verbs
-from annotator.reports.progress import summary
+from annotator.reports.progress import Summary, summary
 from annotator.services.access import corpora_of
 from annotator.services.corpora import create_corpus
+from annotator.text.sentence import PHRASAL_VERBS
 from frontend.pages import Page, corpus_page
 
 
@@ -32,7 +35,24 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @corpus_page(Role.REVIEWER, "dashboard", methods=("GET",))
 def dashboard(page: Page) -> HttpResponse:
-    return page.render("dashboard", summary=summary(page.corpus), verbs=verbs(page.corpus)[:10])
+    report = summary(page.corpus)
+    rows = report["layers"].get(PHRASAL_VERBS, {}).get("rules", [])
+    longest = max((row["instances"] for row in rows), default=0)
+    return page.render(
+        "dashboard",
+        summary=report,
+        rule_rows=[(row, list(_bars(row, longest))) for row in rows],
+        verbs=[verb for verb in verbs(page.corpus)[:10] if verb.frequency],
+    )
+
+
+def _bars(row: Summary, longest: int) -> Iterator[tuple[str, str, str]]:
+    """Each part of a row's stacked bar: its kind, left edge and width."""
+    left = 0
+    for kind in ("positive", "undecided", "negative"):
+        if row[kind]:
+            yield kind, f"{left / longest:.2%}", f"{row[kind] / longest:.2%}"
+            left += row[kind]
 
 
 urlpatterns = [path("", home, name="home"), path("c/<corpus:name>/", dashboard, name="dashboard")]

@@ -3,7 +3,16 @@ from collections.abc import Mapping, Sequence
 from annotator.errors import GoldsiftError
 from annotator.layers.base import IMPORTED, MODEL, REST, RULE, TREEBANK, Answer, Finding, Layer, Matched, Question, fold
 from annotator.layers.phrasal_verbs.matching import describe
-from annotator.layers.phrasal_verbs.rules import ACCEPT, ASK, ROWS, SCHEMES, default_tag, questions, rule_table
+from annotator.layers.phrasal_verbs.rules import (
+    ACCEPT,
+    ASK,
+    ROWS,
+    SCHEMES,
+    contested,
+    default_tag,
+    questions,
+    rule_table,
+)
 from annotator.layers.settings import Settings
 from annotator.text.sentence import PHRASAL_VERBS, Sentence, Span, Tokens
 
@@ -28,22 +37,21 @@ class PhrasalVerbs(Layer):
         known = fold(answers, matched)
         table = rule_table(settings)
         verdicts = {tokens: table[match.rule] for tokens, match in matched.items()}
-        contested = {tokens for group in questions(verdicts) for tokens in group}
         # What people call a phrasal verb competes with its neighbours, whatever its row says.
         groups = questions(verdicts | {tokens: ASK for tokens, finding in known.items() if finding.decision})
-        asked = {tokens for group in groups for tokens in group}
+        undecidable = {tokens for group in groups for tokens in group if tokens not in known}
+        if known:
+            undecidable |= contested(verdicts)
 
         findings = [known[REST]] if REST in known else []
         for tokens, (phrase, rule, probability) in matched.items():
-            by_rule = None if tokens in contested else verdicts[tokens] == ACCEPT
+            by_rule = None if tokens in undecidable else verdicts[tokens] == ACCEPT
             decision, origin, tag, item_id = None, "", "", None
             if finding := known.get(tokens):
                 decision, origin, tag, item_id = finding.decision, finding.origin, finding.tag, finding.item_id
             elif settings.routing == "adaptive" and probability is not None:
                 decision, origin = probability >= 0.5, MODEL
-            elif tokens in asked:
-                by_rule = None
-            else:
+            elif by_rule is not None:
                 decision, origin = by_rule, RULE
             tag = tag_in_scheme(tag, origin, rule, settings)
             findings.append(

@@ -78,3 +78,8 @@ def questions(verdicts: Mapping[Tokens, str]) -> list[list[Tokens]]:
     """A sentence's groups of accepted or asked instances, except an accepted one that stands alone."""
     groups = overlapping(tokens for tokens, verdict in verdicts.items() if verdict != REJECT)
     return [group for group in groups if len(group) > 1 or verdicts[group[0]] == ASK]
+
+
+def contested(verdicts: Mapping[Tokens, str]) -> set[Tokens]:
+    """The instances that are part of a question."""
+    return {tokens for group in questions(verdicts) for tokens in group}
