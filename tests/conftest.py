@@ -1,4 +1,4 @@
-"""`pytest` runs everything on SQLite. `pytest --postgres` runs the tests that use a database on PostgreSQL and Redis."""
+"""`pytest` runs everything on SQLite. `pytest --postgres` runs the database tests on PostgreSQL and Redis."""
 
 import os
 import tempfile

@@ -69,7 +69,7 @@ class Sentence(models.Model):
     source = models.ForeignKey(Source, models.CASCADE)
     position = models.PositiveIntegerField()
     name = models.TextField()  # the source's id for it
-    tweet_id = models.TextField(null=True)  # noqa: DJ001
+    tweet_id = models.TextField(null=True)  # noqa: DJ001 (see `services.sentences.identity`)
     fingerprint = models.BigIntegerField(null=True)  # equal for tweets with identical tokens
     document = models.TextField()
     text = models.TextField()
@@ -129,7 +129,7 @@ class Instance(models.Model):
 
 
 class Tally(models.Model):
-    """A running count, changed in the same transaction as what it counts, so that summaries cost the same at any size."""
+    """A running count, changed together with what it counts, so that summaries cost the same at any size."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
     topic = models.CharField(max_length=16)

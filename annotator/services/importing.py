@@ -142,11 +142,13 @@ def _import_lexicons(run: Run, files: list[InputFile], options: ImportOptions, r
             if count := store_entries(run.corpus, [line for line in lines if isinstance(line, Entry)]):
                 mark_stale(run.corpus)
         added += count
-        skipped += [
-            str(InputError(file.name, f"“{s.text}”: {s.reason}", s.line)) for s in lines if isinstance(s, Skipped)
-        ]
+        skipped += [str(InputError(file.name, _why_skipped(s), s.line)) for s in lines if isinstance(s, Skipped)]
     notes = [f"Added {counted(added, 'candidate')}."]
     return [*notes, f"Skipped {counted(len(skipped), 'line')}:", *skipped] if skipped else notes
+
+
+def _why_skipped(line: Skipped) -> str:
+    return line.reason if line.text in line.reason else f"{line.text!r}: {line.reason}"
 
 
 def _some(names: list[str]) -> str:

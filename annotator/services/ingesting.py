@@ -69,17 +69,15 @@ class Ingestion:
         self.repeated_tweets += self.repeats
 
     def _new_tweets(self, batch: list[Sentence]) -> list[Sentence]:
-        ids = [tweet.id for tweet in batch if tweet.has_own_id]
-        rows = SentenceRow.objects.filter(tweet_id__in=ids).values_list("tweet_id", "corpus_id")
-        seen = {tweet_id for tweet_id, corpus_id in rows if corpus_id == self.corpus.id}
+        identities = [sentences.identity(tweet) for tweet in batch]
+        rows = SentenceRow.objects.filter(tweet_id__in=identities).values_list("tweet_id", "corpus_id")
+        seen = {identity for identity, corpus_id in rows if corpus_id == self.corpus.id}
         new = []
-        for tweet in batch:
-            if tweet.has_own_id and tweet.id in seen:
-                self.repeats += 1
-                continue
-            if tweet.has_own_id:
-                seen.add(tweet.id)
-            new.append(tweet)
+        for tweet, identity in zip(batch, identities, strict=True):
+            if identity is None or identity not in seen:
+                seen.add(identity)
+                new.append(tweet)
+        self.repeats += len(batch) - len(new)
         return new
 
     def _write(self, batch: list[Sentence]) -> None:

@@ -102,7 +102,7 @@ def _update_holds(corpus: Corpus, items: list[Item]) -> None:
 
 
 def _suggest(corpus: Corpus, leases: list[Lease]) -> None:
-    """Note on each lease what its holder is shown: the model's spans, else the layer's first guess. Spot checks are blind."""
+    """Note on each lease what its holder is shown: the model's spans, else the layer's first guess."""
     leases = [lease for lease in leases if lease.item.purpose != Item.SPOT_CHECKS]
     unscored = [lease.item.sentence_id for lease in leases if lease.item.suggestion is None and lease.item.whole]
     tokens = dict(Sentence.objects.filter(id__in=unscored).values_list("id", "tokens"))

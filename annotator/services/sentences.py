@@ -34,12 +34,19 @@ def fingerprint(tokens: list[str]) -> int:
     return int.from_bytes(blake2b("\n".join(tokens).encode(), digest_size=8).digest(), signed=True)
 
 
+def identity(tweet: Sentence) -> str | None:
+    """What makes a tweet a repeat: its id or, where that may be a mere row number, its id with its words."""
+    if tweet.has_own_id:
+        return tweet.id
+    return f"{tweet.id}:{fingerprint(tweet.tokens)}" if tweet.id.isdigit() else None
+
+
 def as_row(sentence: Sentence, kind: str) -> tuple[Any, ...]:
     """The values of COLUMNS."""
     is_tweet = kind == TWEETS
     return (
         sentence.id,
-        sentence.id if is_tweet and sentence.has_own_id else None,
+        identity(sentence) if is_tweet else None,
         fingerprint(sentence.tokens) if is_tweet else None,
         sentence.document,
         sentence.text,
@@ -59,7 +66,7 @@ def load(rows: QuerySet[models.Sentence], *, syntax: bool = True, original: bool
     loaded = []
     for row in rows.order_by("id").values_list("id", "position", *_LIGHT, *heavy):
         pk, position, name, tweet_id, twins, document, text, tokens, offsets, meta, imported, format_name = row[:12]
-        sentence = Sentence(name, document, text, tokens, offsets, meta, None, "", format_name, tweet_id is not None)
+        sentence = Sentence(name, document, text, tokens, offsets, meta, None, "", format_name, tweet_id == name)
         if imported:
             sentence.labels = {layer: spans_from_json(spans) for layer, spans in imported.items()}
         if syntax and row[12]:

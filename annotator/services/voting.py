@@ -59,8 +59,7 @@ def outcome(labels: Sequence[Label], wanted: int) -> Outcome:
     answers = [label.spans for label in cast if label.kind == Label.ANSWER]
     flagged, complete = len(answers) < len(cast), len(answers) >= wanted
     answer = agreed(answers) if complete else None
+    state = Item.DONE if complete else Item.OPEN
     if flagged or (complete and answer is None):
         state = Item.DISPUTED
-    else:
-        state = Item.DONE if complete else Item.OPEN
     return Outcome(state, answer, "" if answer is None else HUMAN, reopened)

@@ -23,7 +23,8 @@ class Command(CorpusCommand):
 
 
 def _lines(report: Summary) -> Iterator[str]:
-    yield f"{report['corpus']}: {counted(report['sentences'], 'sentence')}, {counted(report['candidates'], 'candidate')}"
+    sizes = counted(report["sentences"], "sentence"), counted(report["candidates"], "candidate")
+    yield f"{report['corpus']}: {', '.join(sizes)}"
     if report["triage_pending"]:
         yield "A change to the lexicon or settings is still being applied."
     for layer in report["layers"].values():
@@ -34,7 +35,7 @@ def _lines(report: Summary) -> Iterator[str]:
             for row in layer["rules"]:
                 yield f"  rule {row['rule']} ({row['verdict']}): {_decisions(row)}"
         else:
-            yield f"  {counted(layer['sentences'], 'tweet')}, {layer['unread']:,} undecided, {layer['positive']:,} marked"
+            yield "  {sentences:,} tweets, {unread:,} undecided, {positive:,} spans marked".format(**layer)
             yield f"  decided by: {_origins(layer['read_in_full'])}"
         yield "  queue: {open:,} open, {done:,} done, {disputed:,} for review".format(**layer["queue"])
 
