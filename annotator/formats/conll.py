@@ -16,6 +16,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _FIRST_ROW = re.compile(r"\n[^#]")
+_STRAY_SPACES = re.compile(r" (?:(?<![^\t\n] ) *+|(?<!  ) *+(?![^\t\n]))")  # at either end of a cell
 _NOT_A_WORD = re.compile(r"([0-9]{1,9})-([0-9]{1,9})|[0-9]+\.[0-9]+")
 _IDS = [str(number) for number in range(1, limits.SENTENCE_TOKENS + 1)]
 
@@ -63,7 +64,7 @@ def _paragraphs(file: InputFile) -> Iterator[tuple[str, int, bool]]:
         if len(rest) > limits.SENTENCE_CHARACTERS:
             cause = f"no blank line ends this sentence within {limits.SENTENCE_CHARACTERS:,} characters"
             raise InputError(file.name, cause, line)
-    yield rest.rstrip("\n "), line, False
+    yield rest if rest.rpartition("\n")[2].strip() else rest.rpartition("\n")[0], line, False
 
 
 def blocks(file: InputFile) -> Iterator[Block]:
@@ -102,7 +103,11 @@ class Table:
     @classmethod
     def of(cls, block: Block, columns: tuple[str, ...]) -> "Table":
         width, count = len(columns), block.body.count("\n") + 1
-        cells = block.body.replace("\n", "\t").split("\t")
+        joined = block.body.replace("\n", "\t")
+        if " " in joined and _STRAY_SPACES.search(joined):
+            block = block._replace(body=_STRAY_SPACES.sub("", block.body))
+            joined = block.body.replace("\n", "\t")
+        cells = joined.split("\t")
         table = cls(block, columns, cells, {})
         if len(cells) != width * count or cells[columns.index("ID") :: width] != _IDS[:count]:
             table._keep_words()
@@ -112,7 +117,7 @@ class Table:
         """The slower way, which sets ranges and empty nodes aside and finds the row at fault."""
         self.cells, words, id_column, last_range = [], 0, self.columns.index("ID"), (0, 0)
         for number, row in enumerate(self.rows()):
-            name = row[id_column].strip()
+            name = row[id_column]
             if words < len(_IDS) and name == _IDS[words]:
                 self.cells += row
                 words += 1
@@ -147,7 +152,7 @@ class Table:
 
     def error(self, fault: RowError) -> InputError:
         id_column = self.columns.index("ID")
-        ids = [row[id_column].strip() for row in self.rows()]
+        ids = [row[id_column] for row in self.rows()]
         return self.block.error(fault.cause, ids.index(_IDS[fault.word]))
 
     def source(self) -> Source:

@@ -33,7 +33,7 @@ def sentences(file: InputFile, format: str, tables: Iterable[Table], labels: Lab
     for number, table in enumerate(tables, 1):
         comments = dict(map(split_comment, table.block.comments))
         id, text = comments.pop("sent_id", ""), comments.pop("text", "")
-        meta = {}
+        meta: dict[str, str] = {}
         if comments:
             if not comments.keys().isdisjoint(NEW_DOCUMENT):
                 documents += 1
@@ -82,7 +82,7 @@ def _syntax(table: Table, kind: Literal["ud", "stanford"]) -> Syntax:
         kind = "stanford"
     elif not UD_RELATIONS.isdisjoint(relations):
         kind = "ud"
-    if "\tprep_" in table.block.body or "\tprepc_" in table.block.body:
+    if "prep_" in (labels := " ".join(relations)) or "prepc_" in labels:
         _refuse_collapsed(relations)
     return Syntax(kind if any(relations) else "tags", _values(table, "LEMMA"), upos, xpos, _heads(table), relations)
 
@@ -97,10 +97,8 @@ def _heads(table: Table) -> list[int]:
     cells = table.column("HEAD")
     heads = [_HEADS.get(cell, len(cells)) for cell in cells]
     if max(heads) >= len(cells):
-        heads = [_HEADS.get(cell.strip(), len(cells)) for cell in cells]
-        for index, head in enumerate(heads):
-            if head >= len(cells):
-                raise RowError(index, f"HEAD is {cells[index][:20]!r}, but must be a number from 0 to {len(cells)}")
+        index = next(index for index, head in enumerate(heads) if head >= len(cells))
+        raise RowError(index, f"HEAD is {cells[index][:20]!r}, but must be a number from 0 to {len(cells)}")
     # Each round doubles the steps taken upwards. The extra last item makes the root, -1, its own head.
     ancestors = (*heads, -1)
     for _ in range(len(heads).bit_length()):

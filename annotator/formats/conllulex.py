@@ -27,14 +27,14 @@ def _labels(table: Table, document: int) -> list[Expression] | None:
 
 def _groups(table: Table, column: str, category_column: str) -> list[Expression]:
     groups: dict[str, list[int]] = {}
-    for index, cell in enumerate(map(str.strip, table.column(column))):
+    for index, cell in enumerate(table.column(column)):
         if cell in ("_", ""):
             continue
         if not (member := _MEMBER.fullmatch(cell)):
             raise RowError(index, f"{column} is {cell[:20]!r}, but must be _ or a group and a position, as in 1:2")
         groups.setdefault(member[1], []).append(index)
     categories = table.column(category_column)
-    return [Expression(tuple(group), categories[group[0]].strip("_ ").removeprefix("V.")) for group in groups.values()]
+    return [Expression(tuple(group), categories[group[0]].strip("_").removeprefix("V.")) for group in groups.values()]
 
 
 def restore(sentence: Sentence) -> Source:

@@ -46,7 +46,7 @@ def _labels(table: Table) -> list[Expression] | None:
     in_misc = [found for found, _ in streusle_misc.read_labels(table.column("MISC"), table.column("DEPREL"))]
     if MWE not in table.columns:
         return in_misc or None
-    cells = list(map(str.strip, table.column(MWE)))
+    cells = table.column(MWE)
     groups: dict[str, tuple[str, list[int]]] = {}
     for index, cell in enumerate(cells):
         for code in () if cell in ("*", "_", "") else cell.split(";"):
@@ -74,7 +74,7 @@ def restore(sentence: Sentence) -> Source:
     source.expressions = _labels(table) or []
     for name in table.columns:
         if name not in COLUMNS:  # an export has fixed columns, so MISC takes the others
-            for row, value in zip(source.words, map(str.strip, table.column(name)), strict=True):
+            for row, value in zip(source.words, table.column(name), strict=True):
                 if value not in ("_", ""):
                     add_misc(row, f"{name}={value.replace('|', '%7C')}")
     return source

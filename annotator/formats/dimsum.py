@@ -13,16 +13,17 @@ from annotator.formats.expressions import (
     Source,
     current_expressions,
     is_phrasal,
-    is_verb_with_particles,
     set_labels,
 )
 from annotator.formats.files import InputFile
-from annotator.layers.phrasal_verbs.matching import verb_of
-from annotator.text.lemmas import is_verb, verb_lemmas
+from annotator.layers.phrasal_verbs.lexicon import PARTICLES
+from annotator.layers.phrasal_verbs.matching import particle_spelling, verb_of
+from annotator.text.lemmas import verb_lemmas
 from annotator.text.penn import universal_tag
 from annotator.text.sentence import PHRASAL_VERBS, Sentence, Tokens
 
 COLUMNS = (*conll.COLUMNS[:4], "TAG", "PARENT", "STRENGTH", "SUPERSENSE", "SENTENCE")
+_VERBS = ("VERB", "AUX")
 _WELL_FORMED = re.compile(r"(?:O|B(?:(?:o|bi+)*I)+)*")
 _SUPERSENSE = re.compile(r"(?:^|\|)Supersense=([^|]*)")
 
@@ -45,7 +46,7 @@ def _check(table: Table, document: int) -> list[Expression] | None:
 
 def _groups(table: Table) -> list[Tokens] | None:
     """The expressions' words, or None in a blind file."""
-    tags = [tag.strip() or "_" for tag in table.column("TAG")]
+    tags = [tag or "_" for tag in table.column("TAG")]
     if set(tags) == {"_"}:
         return None
     letters = "".join(tag if len(tag) == 1 else "?" for tag in tags)
@@ -63,9 +64,20 @@ def _groups(table: Table) -> list[Tokens] | None:
     return list(map(tuple, groups))
 
 
-def _looks_phrasal(sentence: Sentence, tokens: Tokens) -> bool:
+def _part_of_speech(sentence: Sentence, index: int) -> str:
     assert sentence.syntax
-    return is_verb(sentence.syntax, verb_of(sentence, tokens)) and is_verb_with_particles(sentence, tokens)
+    return sentence.syntax.upos[index] or universal_tag(sentence.syntax.xpos[index])
+
+
+def _looks_like_particle(sentence: Sentence, index: int) -> bool:
+    word, tag = particle_spelling(sentence, index), _part_of_speech(sentence, index)
+    return tag == "ADP" or (word in PARTICLES and tag not in (*_VERBS, "NOUN") and (word, tag) != ("to", "PART"))
+
+
+def _looks_phrasal(sentence: Sentence, tokens: Tokens) -> bool:
+    """Parts of speech are all that tell "put up with" from "have to" and "would like" here."""
+    others = [_part_of_speech(sentence, index) for index in tokens if not _looks_like_particle(sentence, index)]
+    return len(others) == 1 and others[0] in _VERBS
 
 
 def restore(sentence: Sentence) -> Source:
@@ -110,12 +122,15 @@ def render(sentence: Sentence, source: Source, id: str) -> str:
     tags = _tags(len(sentence.tokens), {expression.tokens for expression in expressions})
     assert syntax and tags
     parents = {index: before + 1 for tokens, _ in expressions for before, index in pairwise(tokens)}
-    verbs = {verb_of(sentence, found.tokens) for found in expressions if is_phrasal(sentence, found)}
+    phrasal = [expression.tokens for expression in expressions if is_phrasal(sentence, expression)]
+    verbs = {verb_of(sentence, tokens) for tokens in phrasal}
     lines = []
     for index, (word, row) in enumerate(zip(sentence.tokens, source.words, strict=True)):
-        tag = syntax.upos[index] or universal_tag(syntax.xpos[index])
-        if index in verbs and tag != "AUX":
-            tag = "VERB"  # all that tells a phrasal verb from another expression here
+        tag = _part_of_speech(sentence, index)
+        if index in verbs:  # where the file's tags would hide a phrasal verb, the decision wins
+            tag = tag if tag in _VERBS else "VERB"
+        elif any(index in tokens for tokens in phrasal) and not _looks_like_particle(sentence, index):
+            tag = "ADP"
         lemma = verb_lemmas(sentence, index)[0] if tag == "VERB" else (syntax.lemmas[index] or word).lower()
         senses = source.supersenses.get(index) or _SUPERSENSE.findall(row[MISC])
         sense = senses[0].lower() if senses and senses[0].startswith(("n.", "v.")) and index not in parents else ""

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotator.layers.phrasal_verbs.attachment import looks_like_preposition
 from annotator.layers.phrasal_verbs.lexicon import PARTICLES
 from annotator.layers.phrasal_verbs.matching import describe, particle_spelling, phrase_of, verb_of
 from annotator.layers.phrasal_verbs.rules import default_tag
@@ -35,23 +34,18 @@ class Source:
         return [row for row in self.rows if row[0].isdigit()]
 
 
-def is_verb_with_particles(sentence: Sentence, tokens: Tokens) -> bool:
-    """True of "look after", and not of "take care of"."""
-    verb, syntax = verb_of(sentence, tokens), sentence.syntax
-    assert syntax
-    return len(tokens) > 1 and all(
+def is_phrasal(sentence: Sentence, expression: Expression) -> bool:
+    """Whether it has a phrasal verb's category and is a verb plus particles: "look after", but not "take care of"."""
+    (tokens, category), syntax = expression, sentence.syntax
+    if not syntax or len(tokens) < 2 or (category not in PHRASAL_CATEGORIES and category != UNCATEGORISED_VERB):
+        return False
+    verb = verb_of(sentence, tokens)
+    return all(
         particle_spelling(sentence, index) in PARTICLES
-        or syntax.xpos[index] == "RP"
-        or looks_like_preposition(syntax, index)
+        or syntax.upos[index] == "ADP"
+        or syntax.xpos[index] in ("RP", "IN")
         for index in tokens
         if index != verb
-    )
-
-
-def is_phrasal(sentence: Sentence, expression: Expression) -> bool:
-    tokens, category = expression
-    return (category in PHRASAL_CATEGORIES or category == UNCATEGORISED_VERB) and is_verb_with_particles(
-        sentence, tokens
     )
 
 

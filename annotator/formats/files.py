@@ -19,12 +19,13 @@ from annotator import limits
 from annotator.errors import GoldsiftError, InputError
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+_NEVER_TEXT = (".tar", ".tgz", ".xz", ".7z", ".rar", ".zip", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".png", ".jpg")
 _CHUNK = 64 * 1024
 _NOT_DATA = (".", "~$", "__macosx", "readme", "license", "licence", "thumbs.db", "desktop.ini")
 
 # Bytes that do not decode become NUL, which no text holds, so one search finds the line of either.
 _BAD_BYTES_AS_NUL = "goldsift-nul"
-codecs.register_error(_BAD_BYTES_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_BAD_BYTES_AS_NUL, lambda error: ("\0", error.end))
 
 
 @contextmanager
@@ -119,6 +120,8 @@ class InputFile:
             raise self._not_text(1) from None
 
     def _not_text(self, line: int) -> InputError:
+        if self.suffix in _NEVER_TEXT:
+            return InputError(self.name, f"a {self.suffix} file cannot be read here; give text files, plain or zipped")
         cause = f"this is not {self.encoding} text; if it is text, name its encoding, as in --encoding cp1252 or utf-16"
         return InputError(self.name, cause, line)
 

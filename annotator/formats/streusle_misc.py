@@ -21,8 +21,8 @@ def read_labels(misc: list[str], relations: list[str]) -> Iterator[tuple[Express
     for start, cell in enumerate(misc):
         if "MWECat" not in cell:
             continue
-        values = dict(attribute.partition("=")[::2] for attribute in cell.strip().split("|"))
-        for suffix, category in _CATEGORY.findall(cell.strip()):
+        values = dict(attribute.partition("=")[::2] for attribute in cell.split("|"))
+        for suffix, category in _CATEGORY.findall(cell):
             lemma, length = values.get(f"MWELemma{suffix}", ""), values.get(f"MWELen{suffix}", "")
             category = category.removeprefix("V.")
             if tokens := _tokens(start, lemma.split(), length, relations):

@@ -9,7 +9,8 @@ from pathlib import Path
 from annotator.text.sentence import Sentence, Syntax
 
 _ENDINGS = re.compile(r"(.{2,}?)(ies|ied|es|s|ed|ing|in'?)")
-_CONTRACTIONS = {"'s": ("be", "have"), "'re": ("be",), "'m": ("be",), "'ve": ("have",), "gon": ("go",)}
+_CONTRACTIONS = {"'s": ("be",), "'re": ("be",), "'m": ("be",), "'ve": ("have",), "gon": ("go",)}
+_MODALS = {"'ll": "will", "wo": "will", "'d": "would", "ca": "can", "sha": "shall"}
 
 
 def is_verb(syntax: Syntax, index: int) -> bool:
@@ -29,8 +30,10 @@ def verb_lemmas(sentence: Sentence, index: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=50_000)
 def form_lemmas(form: str, tag: str = "") -> tuple[str, ...]:
-    """The lemmas of a lower-case verb form. The Penn tag only orders them: "saw" is "see" first, unless it is VB."""
+    """The lemmas of a lower-case verb form. The Penn tag orders them: "saw" is "see" first, unless it is VB."""
     form = form.replace("’", "'")
+    if tag == "MD":
+        return (_MODALS.get(form, form),)
     lemmas = _CONTRACTIONS.get(form) or _known_forms().get(form) or _guesses(form)
     return tuple(sorted(lemmas, key=lambda lemma: (lemma == form) != (tag in ("VB", "VBP"))))
 

@@ -28,7 +28,7 @@ def looks_like_preposition(syntax: Syntax, index: int) -> bool:
 
 
 class _Tags:
-    """No tree: a particle is guessed to belong to the verb shortly before it, under a label that makes the rules ask."""
+    """No tree: a particle is taken to belong to the verb shortly before it, under a label that makes the rules ask."""
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax, self.heads, self.relations = syntax, syntax.heads, syntax.relations
@@ -51,9 +51,11 @@ class _Dependencies(_Tags):
 
 class _Stanford(_Dependencies):
     def attachment(self, index: int) -> Attachment:
-        index = self.climb(index, ("conj", "mwe"))
+        first = self.climb(index, ("conj",))
+        if self.relations[first].lower() == PRT:  # "checked in and out"
+            index = first
         relation = self.relations[index].lower()
-        if relation in ("agent", "dative", "pcomp") and looks_like_preposition(self.syntax, index):
+        if relation in ("agent", "dative") and looks_like_preposition(self.syntax, index):  # as spaCy has them
             relation = PREP
         return Attachment(self.heads[index], relation if relation in (PRT, PREP) else OTHER)
 
@@ -75,15 +77,17 @@ class _Universal(_Dependencies):
     def governor_of_phrase(self, noun: int, preposition: int) -> int:
         if noun < preposition and (verb := self.verb_before(preposition)) > noun:
             return verb  # stranded: "the place I told you about"
-        if noun not in self.copulas:
-            noun = self.climb(noun, ("conj",))
-        return self.copulas.get(noun, self.heads[noun])
+        first = self.climb(noun, ("conj",))
+        for predicate in (noun, first):
+            if self.copulas.get(predicate, preposition) < preposition:  # not the copula of "on being late"
+                return self.copulas[predicate]
+        return self.heads[first]
 
     def is_gerund(self, clause: int, marker: int) -> bool:
-        """Whether the clause that the marker opens has an -ing verb first: "on going", "about being late"."""
+        """Whether what the marker opens has an -ing verb first ("on going", "about being late") or no verb at all."""
         verbs = (i for i in range(marker + 1, clause + 1) if clause in (i, self.heads[i]) and is_verb(self.syntax, i))
         first = next(verbs, None)
-        return first is not None and self.syntax.xpos[first] in ("VBG", "") and self.syntax.upos[marker] != "PART"
+        return (first is None or self.syntax.xpos[first] in ("VBG", "")) and self.syntax.upos[marker] != "PART"
 
     @cached_property
     def copulas(self) -> dict[int, int]:
