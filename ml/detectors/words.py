@@ -9,10 +9,11 @@ from array import array
 from collections.abc import Iterator
 from functools import cache
 from io import BufferedReader
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
+import msgpack
 import orjson
 
 from annotator.text.resources import package_file
@@ -25,7 +26,12 @@ _REPEATS = re.compile(r"(.)\1{2,}")
 
 def frequency(word: str) -> float:
     """The Zipf frequency, in any case: 7.7 for "the", 3 for once in a million words, 0 for an unknown word."""
-    return _frequencies().get(word.lower(), 0.0)
+    return _frequencies("large_en").get(word.lower(), 0.0)
+
+
+def foreign_frequency(word: str) -> float:
+    """The highest Zipf frequency in the languages most often mixed into English tweets, or 0 if that is under 3."""
+    return _frequencies("small_es", "small_pt", "small_fr", "small_id", "small_fil").get(word.lower(), 0.0)
 
 
 def log_probability(form: str) -> float:
@@ -63,11 +69,12 @@ def shape(word: str) -> str:
 
 
 @cache
-def _frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_list
-
+def _frequencies(*lists: str) -> dict[str, float]:
+    """Each word's highest frequency in some of wordfreq's lists, read without importing it."""
     table: dict[str, float] = {}
-    for centibels, words in enumerate(get_frequency_list("en", "large")):
+    packed = [package_file("wordfreq", f"data/{name}.msgpack.gz").read_bytes() for name in lists]
+    bins = [enumerate(msgpack.unpackb(gzip.decompress(each))[1:]) for each in packed]
+    for centibels, words in sorted(chain(*bins), key=lambda pair: -pair[0]):
         table.update(dict.fromkeys(words, 9 - centibels / 100))
     return table
 

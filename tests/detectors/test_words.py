@@ -17,3 +17,8 @@ def test_like_words_share_a_cluster():
 
 def test_shape():
     assert [words.shape(word) for word in ("Paris", "2moro", "PS4", "!!!!")] == ["Xxx", "dxx", "XXd", "!!"]
+
+
+def test_foreign_words_and_british_spellings():
+    assert words.foreign_frequency("Quiero") > words.frequency("quiero")
+    assert (words.is_variant("Colour"), words.is_variant("color")) == (True, False)

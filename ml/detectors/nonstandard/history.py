@@ -10,6 +10,8 @@ from ml.detectors.nonstandard.common import squeezed
 from ml.detectors.nonstandard.tweets import Tweets
 
 FOLDS = 10
+OF_THE_WORD = [0, 1, 2, 3, 5]  # the groupings that tell nothing about a new word
+_BASE = 2**32
 
 
 def _groupings(tweets: Tweets) -> Iterator[tuple[list[str], np.ndarray]]:
@@ -34,7 +36,7 @@ def _groupings(tweets: Tweets) -> Iterator[tuple[list[str], np.ndarray]]:
 class History:
     """Evidence has a row a token, a column a grouping, and in each cell the tokens marked and the tokens seen."""
 
-    tables: list[dict[str, list[int]]]
+    tables: list[dict[str, int]]  # the two counts as one number, which is far quicker to look up and to collect
 
     @classmethod
     def learn(cls, tweets: Tweets, marked: np.ndarray) -> tuple[Self, np.ndarray]:
@@ -47,13 +49,13 @@ class History:
             counts = np.zeros((len(distinct), FOLDS, 2), int)
             np.add.at(counts, (groups, fold), np.column_stack([marked, np.ones_like(marked)]))
             totals = counts.sum(axis=1)
-            tables.append(dict(zip(distinct, totals.tolist(), strict=True)))
+            tables.append(dict(zip(distinct, (totals @ (_BASE, 1)).tolist(), strict=True)))
             columns.append(totals[groups] - counts[groups, fold])
         return cls(tables), np.stack(columns, axis=1)
 
     def evidence(self, tweets: Tweets) -> np.ndarray:
         columns = [
-            np.array([table.get(name, (0, 0)) for name in names]).reshape(-1, 2)[groups]
+            np.array([table.get(name, 0) for name in names], int)[groups]
             for table, (names, groups) in zip(self.tables, _groupings(tweets), strict=True)
         ]
-        return np.stack(columns, axis=1)
+        return np.stack(np.divmod(np.column_stack(columns), _BASE), axis=2)

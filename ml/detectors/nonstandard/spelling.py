@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from jellyfish import metaphone
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from annotator.layers.nonstandard.dictionary import dictionary_words, in_dictionary, is_name, is_word
 from annotator.layers.nonstandard.normalisers import (
@@ -36,6 +35,7 @@ class Spelling(NamedTuple):
     length: float = 0
     word_class: float = 0  # a coarse Brown cluster, or the kind of a token without one
     frequency: float = 0
+    foreign: float = 0  # how much commoner it is in another language
     known: float = 0
     unknown: float = 0
     name: float = 0
@@ -86,6 +86,7 @@ def spelling(word: str) -> Spelling:
         length=len(word),
         word_class=12 + int(cluster[:6], 2) if cluster else 5,
         frequency=frequency,
+        foreign=words.foreign_frequency(word) - frequency,
         known=known,
         unknown=not known,
         name=is_name(word),
@@ -140,6 +141,6 @@ def _resemblance(word: str, frequency: float, cluster: str) -> dict[str, float]:
             "best_length": len(best) - len(word),
             "best_sound": word.isascii() and metaphone(word) == metaphone(best),
             "best_name": words.casing_odds(best),
-            "kinship": max(len(commonprefix([cluster, words.cluster(other)])) for other in normals),
+            "kinship": max(Prefix.similarity(cluster, words.cluster(other)) for other in normals),
         }
     return evidence

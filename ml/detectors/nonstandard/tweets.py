@@ -58,6 +58,7 @@ class Tweets:
             self["kind"],
             self["frequency"],
             self["unknown"],
+            self["foreign"],
             self["cluster"],
             self["casing_odds"],
             self.case,
@@ -67,6 +68,7 @@ class Tweets:
         styles = (
             self["known"],
             self["frequency"],
+            np.maximum(self["foreign"], 0),
             chatty,
             *(self.case == case for case in (LOWER, CAPITALISED, CAPITALS)),
         )

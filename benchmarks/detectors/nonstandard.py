@@ -1,0 +1,83 @@
+"""Non-standard words: lexnorm2015 (Baldwin et al. 2015) and Li and Liu's Test set 1 (LexNorm 1.2)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from time import process_time
+
+from annotator.formats.files import input_files
+from annotator.formats.tweets import read_tweets
+from annotator.layers.nonstandard.normalisers import NORMALISERS
+from annotator.layers.settings import Settings
+from annotator.text.sentence import NONSTANDARD
+from benchmarks.detectors.table import Row
+from ml.detectors.base import Context, Example, Prediction
+from ml.detectors.catalogue import DEFAULT, DETECTORS, detector_class
+from ml.detectors.evaluation import Result, cross_validate, score, score_on
+from ml.detectors.nonstandard.paper_features import paper_features
+from ml.detectors.nonstandard.spelling import candidates, spelling
+from ml.detectors.scoring import Counts, count
+
+DEVELOPMENT = 1180  # features and settings were chosen on this many tweets from the start of lexnorm2015
+TARGET = 0.95
+FEW = (10, 20, 100)
+
+
+def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
+    names = names or list(DETECTORS[NONSTANDARD])
+    tweets = read(data / "lexnorm" / "lexnorm2015-train.norm")
+    for name in names:
+        result = replace(cross_validate(detector_class(NONSTANDARD, name), tweets, Context()), seconds=0)
+        yield Row("NSW, lexnorm2015, 5 folds", name, result, _effort(tweets, result.predictions))
+        if name == DEFAULT:
+            rest, predictions = tweets[DEVELOPMENT:], result.predictions[DEVELOPMENT:]
+            yield Row(
+                "The same, outside the development set", name, score(rest, predictions), _effort(rest, predictions)
+            )
+
+    if DEFAULT in names:
+        for size in (*FEW, len(tweets) - DEVELOPMENT):
+            result, note = _held_out(DEFAULT, tweets[DEVELOPMENT:][:size], tweets[:DEVELOPMENT], Settings())
+            yield Row(f"NSW, development set, trained on {size:,} tweets", DEFAULT, result, note)
+
+    training, test = list(map(_as_test_set_1, tweets)), read(data / "lexnorm" / "lexnorm-1.2.norm")
+    for name in names:
+        yield Row("NSW, Test set 1", name, *_held_out(name, training, test, Settings(slang_is_nonstandard=False)))
+
+
+def read(path: Path) -> list[Example]:
+    return [Example(tweet, tweet.labels[NONSTANDARD]) for file in input_files([path]) for tweet in read_tweets(file)]
+
+
+def _as_test_set_1(example: Example) -> Example:
+    """Test set 1 is in lower case, and marks only words that one other word replaces."""
+    sentence = replace(example.sentence, tokens=[token.lower() for token in example.sentence.tokens])
+    return Example(sentence, [span for span in example.spans if span.normal and " " not in span.normal])
+
+
+def _held_out(name: str, training: list[Example], test: list[Example], settings: Settings) -> tuple[Result, str]:
+    """Empties the caches of words before each step, so that no time is flattered by an earlier row."""
+    _forget_words()
+    start = process_time()
+    detector = detector_class(NONSTANDARD, name).train(training, Context(settings))
+    seconds = process_time() - start
+    _forget_words()
+    return score_on(detector, test), f"trains in {seconds:.1f} s"
+
+
+def _forget_words() -> None:
+    for cached in (spelling, candidates, paper_features, *NORMALISERS.values()):
+        cached.cache_clear()  # type: ignore[attr-defined]
+
+
+def _effort(examples: Sequence[Example], predictions: Sequence[Prediction]) -> str:
+    """Corrects the riskiest tweets first, until the corpus reaches the target."""
+    pairs = sorted(zip(examples, predictions, strict=True), key=lambda pair: -pair[1].risk)
+    counts = [count(*pair) for pair in pairs]
+    corpus, reviewed = sum(counts, Counts()), 0
+    errors, risk = corpus.predicted + corpus.gold - 2 * corpus.true, sum(each.risk for each in predictions)
+    while corpus.f < TARGET and reviewed < len(counts):
+        tweet = counts[reviewed]
+        corpus += Counts(tweet.gold - tweet.true, tweet.gold - tweet.predicted)
+        reviewed += 1
+    return f"F {TARGET} after reviewing {reviewed / len(counts):.1%}; {risk:,.0f} errors expected, {errors:,} made"
