@@ -40,14 +40,18 @@ def _layout(file: InputFile) -> _Layout | None:
     regular = [row for row in rows if len(row) == width]
     for column in reversed(range(1, width)):
         tags = [row[column] for row in regular if _TAG.fullmatch(row[column])]
-        if len(tags) > 0.6 * len(rows) and any(tag in ("O", "o", "B") or len(tag) > 1 for tag in tags):
-            numbered = column > 1 and len(regular) > 1 and all(row[0].isdigit() for row in regular)
+        if len(tags) > 0.6 * len(rows) and any(
+            tag in ("O", "o", "B") or tag[:2] in ("B-", "I-", "S-", "U-") for tag in tags
+        ):
+            numbered = column > 1 and regular[0][0] in ("0", "1") and all(row[0].isdigit() for row in regular)
             return _Layout(width, int(numbered), column)
     return None
 
 
 def is_bio(file: InputFile) -> bool:
-    return _layout(file) is not None
+    """A lone line with spaces, such as "on to plan B", is a tweet."""
+    lines = first_lines(file)
+    return _layout(file) is not None and (len(lines) > 1 or "\t" in lines[0])
 
 
 def read(file: InputFile) -> Iterator[Sentence]:

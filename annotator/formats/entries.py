@@ -17,4 +17,5 @@ def entry(line: int, text: str, separable: bool | None = None) -> Entry | Skippe
     try:
         return Entry(parse_phrase(text), separable)
     except GoldsiftError as error:
-        return Skipped(line, storable(" ".join(text.split())[:200]), str(error))
+        why = str(error).rpartition("is not a verb plus particles: ")[2]  # the rest repeats the text
+        return Skipped(line, storable(" ".join(text.split())[:200]), why)

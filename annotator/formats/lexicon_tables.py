@@ -8,13 +8,13 @@ from annotator.errors import InputError
 from annotator.formats import tables
 from annotator.formats.entries import Skipped, entry
 from annotator.formats.files import InputFile
-from annotator.formats.tables import ONE_COLUMN, Row, column_name, find_column
+from annotator.formats.tables import ONE_COLUMN, Row, column_name, find_column, names_among
 from annotator.layers.phrasal_verbs.lexicon import PARTICLES, Entry
 
 _PHRASE = ("phrase", "phrasalverb", "phrasalverbs", "phrases", "expression", "mwe", "headword", "candidate")
 _VERB = ("verb", "verbs", "baseverb", "lemma")
 _PARTICLES = ("particle", "particles", "particle1", "adverb", "particle2", "preposition", "particle3")
-_SEPARABLE = ("separable", "separability", "isseparable", "seperable", "sep", "splittable")
+_SEPARABLE = ("separable", "separability", "isseparable", "seperable", "splittable")
 _KNOWN = frozenset((*_PHRASE, *_VERB, *_PARTICLES, *_SEPARABLE, "inseparable", "inferred", "retired"))
 
 _YES = ("yes", "y", "true", "t", "1", "x", "+", "✓", "✔", "wahr", "vrai")
@@ -33,18 +33,35 @@ class _Columns(NamedTuple):
     retired: int | None = None
 
 
+def _is_comment(cells: list[str]) -> bool:
+    """A cell such as "#" or "#12" belongs to a column of row numbers."""
+    first = cells[0].strip()
+    return first.startswith("#") and bool(first[1:].strip("0123456789") or len(cells) == 1)
+
+
+def _known_names(cells: list[str]) -> set[str]:
+    """A row such as "bring up,separable" is no header: a header says where the phrase is."""
+    names = set() if _is_comment(cells) else names_among(cells, _KNOWN)
+    row = [Row(0, cells)]
+    names_the_phrase = names.intersection(_PHRASE) or (names.intersection(_VERB) and names.intersection(_PARTICLES))
+    return names if not names or names_the_phrase or not _phrases_in(row, _phrase_columns(row)) else set()
+
+
 def is_table(file: InputFile) -> bool:
-    table = tables.text_table(file, _KNOWN)
-    return table.header is not None or table.delimiter != ONE_COLUMN
+    table = tables.text_table(file, _known_names)
+    if table.delimiter == ONE_COLUMN:  # a heading further down a list must not hide the lines above it
+        return table.header is not None and table.header.line == 1
+    lines = [line for line in file.head().split("\n") if line.strip() and not _is_comment([line])]
+    return table.header is not None or sum(table.delimiter in line for line in lines) * 2 > len(lines)
 
 
 def read(file: InputFile) -> Iterator[Entry | Skipped]:
-    for table in tables.read_tables(file, _KNOWN):
-        rows = (row for row in table.rows if not row.cells[0].lstrip().startswith("#") or row.cells[0][1:].isdigit())
+    for table in tables.read_tables(file, _known_names):
+        rows = (row for row in table.rows if not _is_comment(row.cells))
         sample = list(islice(rows, _ROWS_SAMPLED))
         columns = _named_columns(table.names, sample)
         for row in chain(sample, rows):
-            text = " ".join(_cell(row, column) for column in columns.phrase).strip()
+            text = _phrase(row, columns.phrase)
             if not text:
                 yield Skipped(row.line, " ".join(row.cells).strip()[:200], "the row has no phrase")
             elif _spelling(_cell(row, columns.retired)) in _YES:
@@ -57,6 +74,13 @@ def _cell(row: Row, column: int | None) -> str:
     return row.cells[column].strip() if column is not None and column < len(row.cells) else ""
 
 
+def _phrase(row: Row, columns: list[int]) -> str:
+    """Some tables give the whole phrase under "verb", and its particles again beside it."""
+    verb, *others = (_cell(row, column) for column in columns)
+    particles = " ".join(filter(None, others))
+    return verb if verb.lower().endswith(f" {particles.lower()}") else f"{verb} {particles}".strip()
+
+
 def _spelling(cell: str) -> str:
     return cell if cell in _YES or cell in _NO else column_name(cell.removesuffix(".0"))
 
@@ -66,7 +90,7 @@ def _named_columns(names: list[str], sample: list[Row]) -> _Columns:
     particles = [names.index(name) for name in _PARTICLES if name in names]
     if phrase is not None:
         parts = [phrase]
-    elif verb is not None and particles and _phrases_in(sample, [verb]) * 2 <= len(sample):
+    elif verb is not None and particles:
         parts = [verb, *particles]
     else:
         parts = _phrase_columns(sample)
@@ -80,7 +104,7 @@ def _named_columns(names: list[str], sample: list[Row]) -> _Columns:
 
 
 def _phrases_in(sample: list[Row], columns: list[int]) -> int:
-    return sum(isinstance(entry(0, " ".join(_cell(row, column) for column in columns)), Entry) for row in sample)
+    return sum(isinstance(entry(0, _phrase(row, columns)), Entry) for row in sample)
 
 
 def _values(sample: list[Row], column: int) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from annotator.errors import GoldsiftError
 from annotator.formats import json_records, lexicon_tables, tables, wiktextract, wiktionary
+from annotator.formats.emptiness import required
 from annotator.formats.entries import Skipped, entry
 from annotator.formats.files import InputFile
 from annotator.formats.workbooks import is_workbook
@@ -43,4 +44,6 @@ def read_lexicon(file: InputFile, format: str | None = None) -> Iterator[Entry |
     """In the file's order, repeats included."""
     if format and format not in _READERS:
         raise GoldsiftError(f"{format!r} is not a lexicon format; choose from {', '.join(LEXICON_FORMATS)}")
-    return _READERS[format or lexicon_format(file)](file)
+    read = _READERS[format or lexicon_format(file)]
+    # Part of a dump may well hold no phrasal verb.
+    return read(file) if read in (wiktionary.read, wiktextract.read) else required(file, read(file), "entries")

@@ -23,12 +23,17 @@ def _differs(token: str, normal: str) -> bool:
     return token.lower() != normal.lower()
 
 
+def _is_class(rest: list[str]) -> bool:
+    """Only a word class may follow the normal form."""
+    return not rest or (len(rest) == 1 and rest[0] in WORD_CLASSES)
+
+
 def is_norm(file: InputFile) -> bool:
     """Whether most lines are a token and a tab, and many of the tokens repeat themselves."""
     lines = first_lines(file)
-    rows = [_columns(line) for line in lines if "\t" in line]
-    repeats = sum(not _differs(token, normal) for token, normal, _ in rows)
-    return len(rows) > 0.6 * len(lines) and repeats >= 0.25 * len(rows) and all(len(row[2]) < 2 for row in rows[:3])
+    rows = [row for row in map(_columns, (line for line in lines if "\t" in line)) if " " not in row[0]]
+    repeats = [not _differs(token, normal) for token, normal, rest in rows if _is_class(rest)]
+    return len(repeats) > 0.6 * len(lines) and sum(repeats) >= 0.25 * len(repeats)
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
@@ -42,7 +47,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
             # The tail of a merge may lack its tab, but only a changed word can come before it.
             follows_change = bool(spans) and spans[-1].tokens[0] == len(tokens) - 1
             has_columns = "\t" in line or (follows_change and " " not in token)
-            if not token or not has_columns or (rest and (len(rest) > 1 or rest[0] not in WORD_CLASSES)):
+            if not token or not has_columns or not _is_class(rest):
                 cause = f"expected a token, a tab and its normal form, but found {line[:60]!r}"
                 raise InputError(file.name, cause, number)
             if _differs(token, normal):

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ ONE_COLUMN = "\0"  # a delimiter that no text holds
 
 _ROWS_SEARCHED = 20
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+KnownNames = Callable[[list[str]], set[str]]
+"""The column names that a reader recognises among a row's cells."""
 
 
 class Row(NamedTuple):
@@ -38,12 +42,16 @@ def column_name(cell: str) -> str:
     return "".join(filter(str.isalnum, cell.lower()))
 
 
+def names_among(cells: list[str], names: Iterable[str]) -> set[str]:
+    return {column_name(cell) for cell in cells if len(cell.split()) < 5}.intersection(names)
+
+
 def find_column(names: list[str], wanted: Iterable[str]) -> int | None:
     """The column with the earliest of the wanted names."""
     return next((names.index(name) for name in wanted if name in names), None)
 
 
-def read_tables(file: InputFile, known: Collection[str]) -> Iterator[Table]:
+def read_tables(file: InputFile, known: KnownNames) -> Iterator[Table]:
     """A text file's table, or one for each sheet. The header is the row with the most `known` column names."""
     if not is_workbook(file):
         yield text_table(file, known)
@@ -55,7 +63,7 @@ def read_tables(file: InputFile, known: Collection[str]) -> Iterator[Table]:
             yield Table(header and header[1], _under(header and header[1], rows))
 
 
-def text_table(file: InputFile, known: Collection[str]) -> Table:
+def text_table(file: InputFile, known: KnownNames) -> Table:
     """Looks only at the file's start until the rows are read."""
     readings = [_first_rows(file.head(), delimiter) for delimiter in DELIMITERS]
     if found := _header(readings, known):
@@ -74,18 +82,20 @@ def _first_rows(head: str, delimiter: str) -> list[Row]:
     return list(_filled(rows))
 
 
-def _header(readings: list[list[Row]], known: Collection[str]) -> tuple[int, Row] | None:
-    """The best reading and its header. Only titles, which have fewer cells, may stand above a header."""
+def _header(readings: list[list[Row]], known: KnownNames) -> tuple[int, Row] | None:
+    """The best reading and its header. At most two rows above a header are as wide as it is."""
     best, best_score = None, (0.0, 0, 0)
     for reading, rows in enumerate(readings):
         widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
         for index, row in enumerate(rows):
             if sum(width >= widths[index] for width in widths[:index]) > 2:
                 continue
-            names = {column_name(cell) for cell in row.cells if len(cell.split()) < 5}.intersection(known)
+            if index and any(cell.strip().isdigit() for cell in row.cells):
+                continue
             if widths[index] == 1 and len(row.cells) == 1 and any(mark in row.cells[0] for mark in "#@!?"):
                 continue  # a comment, or a tweet such as "#text"
             # A plural, such as "Tweets", may be the title.
+            names = known(row.cells)
             score = (sum(0.5 if name.endswith("s") else 1.0 for name in names), -row.line, len(row.cells))
             if names and score > best_score:
                 best, best_score = (reading, row), score
@@ -114,9 +124,9 @@ def _repeats(row: Row, header: Row) -> bool:
 
 
 def _delimited(file: InputFile, delimiter: str, line: int, padded: bool) -> Iterator[Row]:
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and _quotes_are_text(file, line) else csv.QUOTE_MINIMAL
+    quote = None if delimiter == "\t" and _quotes_are_text(file, line) else '"'
     lines = ((text.rstrip(" ") if padded else text) + "\n" for text in islice(file.lines(), line - 1, None))
-    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=padded, strict=True)
+    reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=padded, strict=True)
     first = line
     try:
         for cells in reader:

@@ -1,11 +1,11 @@
 """What BIO and .norm share: one token a line, and a blank line between tweets."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from annotator import limits
 from annotator.errors import InputError
 from annotator.formats.files import InputFile
+from annotator.text.offsets import spaced_text
 from annotator.text.sentence import Sentence
 
 NumberedLine = tuple[int, str]
@@ -42,6 +42,5 @@ def cells_of(line: str) -> list[str]:
 
 def pretokenised(tokens: list[str], id: str, document: str) -> Sentence:
     """A tweet whose text is its tokens with a space between each two."""
-    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-    offsets = [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
-    return Sentence(id, document, " ".join(tokens), tokens, offsets)
+    text, offsets = spaced_text(tokens)
+    return Sentence(id, document, text, tokens, offsets)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 
 from annotator.errors import InputError
 from annotator.formats import tables
 from annotator.formats.files import InputFile
 from annotator.formats.posts import ID_NAMES, META_NAMES, TEXT_NAMES, Post, is_row_number
-from annotator.formats.tables import ONE_COLUMN, Row, Table, column_name, find_column
+from annotator.formats.tables import ONE_COLUMN, Row, Table, column_name, find_column, names_among
 
 _KNOWN = frozenset(chain(TEXT_NAMES, ID_NAMES, *META_NAMES.values()))
 _ROWS_SAMPLED = 50
@@ -20,7 +21,7 @@ _NO_VALUE = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
 
 def is_table(file: InputFile) -> bool:
     """Whether a file of any name holds a table. Commas in a list of tweets do not make it one."""
-    table = tables.text_table(file, _KNOWN)
+    table = tables.text_table(file, partial(names_among, names=_KNOWN))
     if table.header is None or table.delimiter == "\t":
         return table.delimiter == "\t"
     if table.delimiter == ONE_COLUMN:
@@ -35,24 +36,25 @@ def is_table(file: InputFile) -> bool:
 def read(file: InputFile, text_column: str | None = None) -> Iterator[Post]:
     """Reads each sheet that has a text column. `text_column` is a header, or a number from 1."""
     wanted = [column_name(text_column)] if text_column else list(TEXT_NAMES)
+    known = partial(names_among, names=_KNOWN | {name for name in wanted if not name.isdigit()})
     found, refusal = False, None
-    for table in tables.read_tables(file, _KNOWN | {name for name in wanted if not name.isdigit()}):
+    for table in tables.read_tables(file, known):
         sample = list(islice(table.rows, _ROWS_SAMPLED))
         column = find_column(table.names, wanted)
-        if column is None and sample and not (found and table.header is None):
+        if column is None and sample:
             column = _unnamed_text_column(table, sample, text_column)
         if column is None:
             refusal = refusal or _no_text_column(file, table, sample, text_column)
-        elif table.header or table.delimiter or not _has_named_sheet(file, wanted):
+        elif table.header or table.delimiter or not _has_named_sheet(file, known, wanted):
             found = True
             yield from _posts(file, table, sample, column)
     if refusal and not found:
         raise refusal
 
 
-def _has_named_sheet(file: InputFile, wanted: list[str]) -> bool:
+def _has_named_sheet(file: InputFile, known: tables.KnownNames, wanted: list[str]) -> bool:
     """Beside a sheet with a text header, a sheet without one holds notes."""
-    return any(find_column(table.names, wanted) is not None for table in tables.read_tables(file, _KNOWN | {*wanted}))
+    return any(find_column(table.names, wanted) is not None for table in tables.read_tables(file, known))
 
 
 def _unnamed_text_column(table: Table, sample: list[Row], text_column: str | None) -> int | None:

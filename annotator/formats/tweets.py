@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from annotator import limits
 from annotator.errors import GoldsiftError, InputError
 from annotator.formats import bio, exported_tweets, json_records, norm, tables, tweet_tables, twitter, twitter_archive
+from annotator.formats.emptiness import required
 from annotator.formats.files import InputFile
 from annotator.formats.posts import Post, storable
 from annotator.formats.workbooks import is_workbook
@@ -49,7 +50,15 @@ def tweet_format(file: InputFile, text_column: str | None = None) -> str:
 
 def read_tweets(file: InputFile, format: str | None = None, text_column: str | None = None) -> Iterator[Sentence]:
     """Tweets without tokens, such as empty cells, are left out."""
-    match format or tweet_format(file, text_column):
+    format = format or tweet_format(file, text_column)
+    tweets = _read(file, format, text_column)
+    # A search ends with an empty page, and most files of an archive hold no tweets.
+    may_be_empty = format == "archive" or (format in ("json", "jsonl") and file.head().strip())
+    return tweets if may_be_empty else required(file, tweets, "tweets")
+
+
+def _read(file: InputFile, format: str, text_column: str | None) -> Iterator[Sentence]:
+    match format:
         case "bio":
             yield from bio.read(file)
         case "norm":

@@ -34,7 +34,7 @@ def sheets(file: InputFile) -> Iterator[list[list[str]]]:
         workbook = CalamineWorkbook.from_filelike(content)
     for name in workbook.sheet_names:
         with _damage_as_message(file):
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         yield [[_text(cell) for cell in row] for row in rows]
 
 

@@ -41,9 +41,10 @@ _NOT_INSIDE_A_WORD = r"(?!(?<=[\w@])\w|(?<=http|https)://)"
 
 _RUN = re.compile(r"[^\s\x00-\x1f\x7f]+")
 _GRAPHEME = regex.compile(r"\X")
-# Invisible characters separate tokens. So does a mark that forms one grapheme with white space.
+# Invisible characters separate tokens. So does a mark that forms one grapheme with a space.
 _SEPARATOR = regex.compile(
-    r"(?<=\s)[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]+|\p{GCB=Prepend}++(?:(?=\s)|(*SKIP)(*FAIL))|\p{GCB=Control}"
+    r"(?<=\p{Zs})[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]+"
+    r"|\p{GCB=Prepend}++(?:(?=\p{Zs})|(*SKIP)(*FAIL))|\p{GCB=Control}"
 )
 
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
-from itertools import product
+from itertools import groupby, product
 from string import ascii_lowercase
 
 import msgpack
@@ -54,17 +54,17 @@ def _initial_and_length(word: str) -> tuple[str, int]:
 
 def _skeleton(word: str) -> str:
     """The first letter and the later consonants, each run as one."""
-    letters = word[:1] + word[1:].translate(_VOWELS)
-    return "".join(
-        [letter for letter, following in zip(letters, letters[1:] + " ", strict=True) if letter != following]
-    )
+    return "".join([letter for letter, _ in groupby(word[:1] + word[1:].translate(_VOWELS))])
 
 
 def _cost(word: str, candidate: str) -> float:
-    """An edit weighs as much as a hundredfold frequency. Writers drop letters more readily than they add them."""
-    distance = OSA.distance(word, candidate)
-    only_dropped = distance == len(candidate) - len(word)
-    return distance * (1.0 if only_dropped else 2.0) - (_vocabulary().get(candidate, 2.0) if distance else 9.0)
+    """An edit weighs as much as a hundredfold frequency. Writers readily drop letters, but keep the first sound."""
+    if word == candidate:
+        return -10.0
+    written, meant = word.replace("ph", "f"), candidate.replace("ph", "f")
+    distance = OSA.distance(written, meant)
+    weight = 0.7 if distance == len(meant) - len(written) else 2.0
+    return distance * weight + (written[:1] != meant[:1]) - _vocabulary()[candidate]
 
 
 def _ranked(word: str, candidates: Iterable[str]) -> list[str]:

@@ -23,6 +23,8 @@ _BRITISH = (
     ("lling", "ling"),
 )
 _STRETCHED = re.compile(r"([a-z])\1\1|([a-z])\2$")
+_VOWELS = re.compile("[aeiou]")
+_FREQUENT = 4.3  # on the Zipf scale: 20 uses in a million words
 _COMMON = 3.3  # the Zipf frequency above which a word that the dictionary lacks is taken for a name or a new word
 
 
@@ -30,14 +32,14 @@ def suggest(tokens: list[str], settings: Settings) -> list[Span]:
     extra, spans = own_words(settings), []
     for index, token in enumerate(tokens):
         word = fold(token)
-        if word in extra or not is_word(token):
+        if not is_word(token) or word in extra or word.removesuffix("'s") in extra:
             continue
         marked, normal = _judge(word)
         if normal in ACRONYMS.values():
             marked = settings.slang_is_nonstandard
         elif _is_cased_as_a_name(tokens, index) and not (normal and by_convention(word)):
             marked = False
-        if marked and not (extra and in_dictionary(word, extra) and not in_dictionary(word)):
+        if marked:
             spans.append(Span((index,), TAG, normal))
     return spans
 
@@ -57,10 +59,17 @@ def _judge(word: str) -> tuple[bool, str | None]:
         return True, conventional[0]
     if zipf_frequencies().get(word, 0) > _COMMON or "-" in word:
         return False, None
-    near = [candidate for candidate in normal_forms(word, 4) if OSA.distance(word, candidate) == 1]
-    if near:
-        return True, near[0] if len(near) == 1 and len(word) > 5 else None
-    return any(OSA.distance(word, candidate) <= 2 for candidate in normal_forms(word, 1)) and len(word) > 3, None
+    near = [candidate for candidate in normal_forms(word, 3) if _is_slip(word, candidate)]
+    return bool(near), near[0] if len(near) == 1 and len(word) > 5 else None
+
+
+def _is_slip(word: str, candidate: str) -> bool:
+    """Whether the word is a frequent word that lost its vowels or, if it is long, has one typing error."""
+    if zipf_frequencies().get(candidate, 0) < (_FREQUENT if len(word) < 8 else 0) or word[0] != candidate[0]:
+        return False
+    if len(word) > 5:
+        return OSA.distance(word, candidate) == 1
+    return len(candidate) > len(word) and word[1:] == _VOWELS.sub("", candidate[1:])
 
 
 def _is_british(word: str) -> bool:
