@@ -35,7 +35,8 @@ def test_corpus_text_cannot_start_a_formula(project):
     project.load("lexicon", "bring up\n")
     project.load(
         "treebank",
-        "# sent_id = =1+1\n1\tBring\tbring\tVERB\tVB\t_\t0\troot\t_\t_\n2\tup\tup\tADP\tRP\t_\t1\tcompound:prt\t_\t_\n\n",
+        "# sent_id = =1+1\n"
+        "1\tBring\tbring\tVERB\tVB\t_\t0\troot\t_\t_\n2\tup\tup\tADP\tRP\t_\t1\tcompound:prt\t_\t_\n\n",
     )
     assert ",'=1+1," in project.export("instances")
 
