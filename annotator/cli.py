@@ -3,12 +3,38 @@
 import os
 import sys
 
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import ManagementUtility, get_commands, load_command_class
+
+
+class Goldsift(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        """Django's own commands still work, but are not listed."""
+        own = {name: app for name, app in sorted(get_commands().items()) if not app.startswith("django.")}
+        if commands_only:
+            return "\n".join(own)
+        width = max(map(len, own))
+        lines = [f"  {name:{width}}  {load_command_class(app, name).help.splitlines()[0]}" for name, app in own.items()]
+        return "\n".join(
+            ["usage: goldsift COMMAND ...", "", *lines, "", "`goldsift COMMAND --help` gives the options."]
+        )
+
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
-    from django.core.management import execute_from_command_line
+    if sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version
 
-    execute_from_command_line(["goldsift", *sys.argv[1:]])
+        print("Goldsift", version("goldsift"))
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    try:
+        import annotator.site.settings  # noqa: F401 (Django would hide a mistake in the environment)
+
+        Goldsift(["goldsift", *sys.argv[1:]]).execute()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,19 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
-from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotator.errors import GoldsiftError
-from annotator.jobs.leases import LEASE, lease_end, process_name, put_back, recover_abandoned, this_attempt
+from annotator.jobs.leases import (
+    LEASE,
+    end_attempt,
+    in_hand,
+    lease_end,
+    process_name,
+    put_back,
+    recover_abandoned,
+    this_attempt,
+)
 from annotator.models import Corpus, Job
 
 log = logging.getLogger(__name__)
@@ -89,7 +97,7 @@ def enqueue(
         owner=process_name() if here else "",
         lease_until=lease_end(),
     )
-    if settings.REDIS_URL and not here:
+    if settings.REDIS_URL and not here and not parent:  # Workers fetch parts as they fall free.
         from annotator.site.celery import send
 
         transaction.on_commit(lambda: send(job.id))
@@ -104,31 +112,43 @@ def retry(job: Job) -> None:
 
 def finish(job: Job, watcher: Watcher | None = None) -> Job:
     """Run the job here, or wait for whoever has it."""
-    while True:
-        run_job(job.id, watcher)
-        job.refresh_from_db()
-        if job.is_over:
-            return job
-        if watcher:
-            watcher(job.progress, job.message or "Waiting for another job of this corpus")
-        time.sleep(0.2)
-        recover_abandoned()
-        this_attempt(job).filter(owner=process_name()).update(lease_until=lease_end())
+    try:
+        while True:
+            run_job(job.id, watcher)
+            job.refresh_from_db()
+            if job.is_over:
+                return job
+            if watcher:
+                watcher(job.progress, job.message or "Waiting for another job of this corpus")
+            time.sleep(0.05 if job.parent_id else 0.2)
+            recover_abandoned()
+            if job.owner == process_name():
+                this_attempt(job).update(lease_until=lease_end())
+    except Job.DoesNotExist:
+        raise GoldsiftError(f"“{job.title}” was removed before it was over.") from None
+    except KeyboardInterrupt:
+        for mine in Job.objects.filter(id=job.id, owner=process_name()):
+            end_attempt(mine, Job.FAILED, "Interrupted.")
+        raise
 
 
 def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     """Do nothing unless the job is waiting and its lane is free."""
-    if not (job := _claim(job_id)):
-        return
-    run, state = Run(job, watcher), Job.FAILED
+    in_hand.append(job_id)
+    try:
+        if job := _claim(job_id):
+            _attempt(Run(job, watcher))
+    finally:
+        in_hand.remove(job_id)
+
+
+def _attempt(run: Run) -> None:
+    job, state = run.job, Job.FAILED
     try:
         with _heartbeat(job):
             message, state = import_string(job.task)(run, **job.arguments) or "", Job.DONE
     except TakenOver:
         return
-    except KeyboardInterrupt:
-        this_attempt(job).update(state=Job.FAILED, message="Interrupted.", finished=timezone.now())
-        raise
     except GoldsiftError as error:
         message = str(error)
     except (OperationalError, InterfaceError) as error:
@@ -140,9 +160,9 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     except Exception as error:
         log.exception("Job %s failed", job.id)
         message = f"Goldsift hit an unexpected error: {error!r}. The log has the details."
-    this_attempt(job).update(
-        state=state, message=message, result=run.result, progress=float(state == Job.DONE), finished=timezone.now()
-    )
+    # A message may quote a damaged file or its name, and databases refuse NULs and half characters.
+    message = message.replace("\0", "?").encode(errors="replace").decode()
+    end_attempt(job, state, message, result=run.result, progress=float(state == Job.DONE))
 
 
 def _claim(job_id: int) -> Job | None:

@@ -2,23 +2,51 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 from annotator import limits
 from annotator.site.home import open_home, private_file, secret_key
 
 env = environ.Env()
 
+
+def _address(variable: str, *schemes: str) -> str:
+    value = env.str(variable, "").strip()
+    if value and not value.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+        raise ImproperlyConfigured(
+            f"{variable} must start with {' or '.join(f'{s}://' for s in schemes)}, or be unset."
+        )
+    return value
+
+
+ROOT = Path(__file__).resolve().parents[2]
+FIXTURES = ROOT / "fixtures"
 HOME = open_home()
-FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 SECRET_KEY = env.str("GOLDSIFT_SECRET_KEY", "") or secret_key(HOME)
-ALLOWED_HOSTS = env.list("GOLDSIFT_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = _address("REDIS_URL", "redis", "rediss")
+
+PUBLIC_URL = _address("GOLDSIFT_URL", "https", "http").rstrip("/")
+if urlsplit(PUBLIC_URL).path:
+    raise ImproperlyConfigured(
+        f"GOLDSIFT_URL is {PUBLIC_URL}, but Goldsift needs a host name of its own, with no path."
+    )
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.str("GOLDSIFT_HOSTS", "").replace(",", " ").split()]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+BEHIND_TLS = PUBLIC_URL.startswith("https:")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if BEHIND_TLS else 0
 
 database: dict[str, Any]
-if env.str("DATABASE_URL", ""):
+if _address("DATABASE_URL", "postgres", "postgresql"):
     database = env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
+    database["OPTIONS"] = {"connect_timeout": 10} | database.get("OPTIONS", {})
 else:
     database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -30,6 +58,7 @@ else:
         },
     }
 DATABASES = {"default": database | {"CONN_MAX_AGE": None}}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -116,7 +145,9 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "filters": {"shorten": {"()": "annotator.site.outages.Shorten"}},
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": ["shorten"], "formatter": "timed"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -10,6 +10,9 @@ class CorpusName(StringConverter):
 
 register_converter(CorpusName, "corpus")
 
+handler400 = "annotator.site.outages.bad_request"
+handler500 = "annotator.site.outages.server_error"
+
 urlpatterns = [
     path("api/", include("annotator.api.urls")),
     path("api/", include("ml.api.urls")),

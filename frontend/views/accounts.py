@@ -8,6 +8,7 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, LogoutView
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,12 +19,34 @@ from annotator.errors import GoldsiftError
 from annotator.models import Link
 from annotator.services.people import add_member
 from annotator.services.secrets import find_link, use_link
+from annotator.site.throttle import Throttled, sign_in_attempt
 
 
 class SignInForm(AuthenticationForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["username"].label = "User name"
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors or not self.request:  # A blank field tries no password, so it must not clear the count.
+            return self.cleaned_data
+        try:
+            with sign_in_attempt(self.cleaned_data["username"], self.request.META["REMOTE_ADDR"]):
+                return super().clean()
+        except Throttled as error:
+            raise forms.ValidationError(str(error), code="throttled") from error
+
+
+class SignInView(LoginView):
+    template_name = "frontend/form_page.html"
+    authentication_form = SignInForm
+    extra_context = {"title": "Sign in"}
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.has_error(NON_FIELD_ERRORS, "throttled"):
+            response.status_code = 429
+        return response
 
 
 def _new_password(label: str) -> forms.CharField:
@@ -73,12 +96,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, "frontend/form_page.html", {"title": titles[link.kind], "form": form})
 
 
-sign_in = LoginView.as_view(
-    template_name="frontend/form_page.html", authentication_form=SignInForm, extra_context={"title": "Sign in"}
-)
-
 urlpatterns = [
-    path("sign-in/", sign_in, name="sign_in"),
+    path("sign-in/", SignInView.as_view(), name="sign_in"),
     path("sign-out/", LogoutView.as_view(next_page="sign_in"), name="sign_out"),
     path("join/<slug:secret>/", join, name="join"),
 ]
