@@ -100,6 +100,7 @@ class Candidate(models.Model):
     phrase = models.TextField()
     separable = models.BooleanField(null=True)
     retired = models.BooleanField(default=False)
+    from_labels = models.BooleanField(db_default=False)  # only imported labels name it, so scoring must not count on it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "phrase"], name="candidate_once")]

@@ -9,7 +9,8 @@ from django.db import transaction
 
 from annotator.errors import GoldsiftError
 from annotator.layers.options import change_options
-from annotator.models import Corpus, Job
+from annotator.models import Corpus, Job, Role
+from annotator.services.access import corpora_of
 from annotator.services.triage import mark_stale, request_triage
 
 NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}"
@@ -46,9 +47,19 @@ def configure(
     corpus.refresh_from_db(from_queryset=Corpus.objects.select_for_update(no_key=True))
     before = corpus.settings
     corpus.options = change_options(corpus.options, changes)
+    if (lender := corpus.settings.nsw_from) not in ("", before.nsw_from):
+        _check_lender(lender, user)
     corpus.save(update_fields=["options"])
     if any(getattr(before, key) != getattr(corpus.settings, key) for key in _MOVES_DECISIONS):
         mark_stale(corpus)
     elif corpus.revision == corpus.triaged_revision:
         return None
     return request_triage(corpus, user=user, here=here)
+
+
+def _check_lender(name: str, user: User | None) -> None:
+    """A detector holds words from its corpus and can be downloaded, so only that corpus's admins may borrow it."""
+    if user is None:
+        find_corpus(name)
+    elif not corpora_of(user).filter(name=name, role=Role.ADMIN).exists():
+        raise GoldsiftError(f"nsw_from must name a corpus that you are an admin of, not {name!r}.")

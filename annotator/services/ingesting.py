@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import islice
 
 from django.db.models import Max
 
-from annotator.errors import GoldsiftError
 from annotator.jobs.runner import Run
 from annotator.layers.base import TREEBANK, TWEETS
 from annotator.layers.entities.layer import UNTYPED
-from annotator.layers.phrasal_verbs.lexicon import Entry, Lexicon, parse_phrase
+from annotator.layers.phrasal_verbs.lexicon import Entry, Lexicon, is_phrase
 from annotator.layers.phrasal_verbs.matching import particle_pairs
 from annotator.models import Corpus, Instance, Item, Label, Source
 from annotator.models import Sentence as SentenceRow
@@ -114,18 +112,18 @@ class Ingestion:
             corpus.save(update_fields=["size", "last_sentence_id", "options"])
             if self.bundled:
                 store_entries(corpus, self.bundled)
-            if self.kind == TREEBANK and self.labelled and (count := store_entries(corpus, self._labelled_entries())):
-                self.new_candidates += count
-                mark_stale(corpus)
+            if self.kind == TREEBANK and self.labelled:
+                self._adopt_phrases(corpus)
             source.ready, source.particle_pairs = True, self.pairs
             source.save()
             tallies.apply(corpus, self.changes)
         self.bundled = []
 
-    def _labelled_entries(self) -> Iterator[Entry]:
-        for phrase in self.labelled:
-            with suppress(GoldsiftError):  # The label stands even where its words cannot be a candidate.
-                yield Entry(parse_phrase(phrase), None)
+    def _adopt_phrases(self, corpus: Corpus) -> None:
+        entries = [Entry(phrase, None) for phrase in self.labelled if is_phrase(phrase)]
+        if count := store_entries(corpus, entries, from_labels=True):
+            self.new_candidates += count
+            mark_stale(corpus)
 
     def _adopt_entity_types(self, corpus: Corpus) -> None:
         types = corpus.settings.entity_types

@@ -20,7 +20,7 @@ def bundled_entries() -> list[Entry]:
     return [entry for entry in read_lexicon(file) if isinstance(entry, Entry)]
 
 
-def store_entries(corpus: Corpus, entries: Iterable[Entry]) -> int:
+def store_entries(corpus: Corpus, entries: Iterable[Entry], *, from_labels: bool = False) -> int:
     """Add the new ones, and separability where it was missing. Retired ones stay retired. Call it in a transaction."""
     Corpus.objects.select_for_update(no_key=True).get(id=corpus.id)
     known = {phrase: (pk, sep) for phrase, pk, sep in corpus.candidates.values_list("phrase", "id", "separable")}
@@ -28,10 +28,15 @@ def store_entries(corpus: Corpus, entries: Iterable[Entry]) -> int:
     for entry in entries:
         if given.get(entry.phrase) is None:
             given[entry.phrase] = entry.separable
-    new = [(corpus.id, phrase, separable, False) for phrase, separable in given.items() if phrase not in known]
-    insert_rows(Candidate, ("corpus", "phrase", "separable", "retired"), new)
+    new = [
+        (corpus.id, phrase, separable, False, from_labels) for phrase, separable in given.items() if phrase not in known
+    ]
+    insert_rows(Candidate, ("corpus", "phrase", "separable", "retired", "from_labels"), new)
     filled = [(given[p], pk) for p, (pk, separable) in known.items() if separable is None and given.get(p) is not None]
     update_rows(Candidate, ["separable"], filled)
+    if not from_labels:
+        confirmed = corpus.candidates.filter(from_labels=True).values_list("phrase", "id")
+        update_rows(Candidate, ["from_labels"], [(False, pk) for phrase, pk in confirmed if phrase in given])
     return len(new)
 
 

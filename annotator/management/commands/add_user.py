@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from annotator.management.base import GoldsiftCommand
@@ -25,4 +26,5 @@ class Command(GoldsiftCommand):
             return
         self.stdout.write(f"{name} is now {role} in {corpus}.")
         if not user.has_usable_password():
-            self.stdout.write(f"They choose a password at this path on the server: {issue_link(Link.RESET, user=user)}")
+            server = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+            self.stdout.write(f"They choose a password at {server}{issue_link(Link.RESET, user=user)}")
