@@ -14,8 +14,9 @@ from benchmarks.detectors.table import Row
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.catalogue import DEFAULT, DETECTORS, detector_class
 from ml.detectors.evaluation import Result, cross_validate, score, score_on
+from ml.detectors.nonstandard.common import candidates
 from ml.detectors.nonstandard.paper_features import paper_features
-from ml.detectors.nonstandard.spelling import candidates, spelling
+from ml.detectors.nonstandard.spelling import spelling
 from ml.detectors.scoring import Counts, count
 
 DEVELOPMENT = 1180  # features and settings were chosen on this many tweets from the start of lexnorm2015
@@ -41,8 +42,10 @@ def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
             yield Row(f"NSW, development set, trained on {size:,} tweets", DEFAULT, result, note)
 
     training, test = list(map(_as_test_set_1, tweets)), read(data / "lexnorm" / "lexnorm-1.2.norm")
-    for name in names:
-        yield Row("NSW, Test set 1", name, *_held_out(name, training, test, Settings(slang_is_nonstandard=False)))
+    dense = [example for example in training if example.spans]  # nearer to Test set 1's share of marked words
+    for task, examples in (("NSW, Test set 1", training), ("The same, trained only on tweets with an NSW", dense)):
+        for name in names:
+            yield Row(task, name, *_held_out(name, examples, test, Settings(slang_is_nonstandard=False)))
 
 
 def read(path: Path) -> list[Example]:

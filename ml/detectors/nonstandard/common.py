@@ -1,19 +1,19 @@
 """What the detectors of non-standard words share: the corpus's conventions, normal forms, spans and risk."""
 
 import json
+import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from annotator.errors import GoldsiftError
 from annotator.layers.nonstandard import TAG
 from annotator.layers.nonstandard.dictionary import fold, in_dictionary, own_words
-from annotator.layers.nonstandard.normalisers import normal_forms
+from annotator.layers.nonstandard.normalisers import CACHED_WORDS, normal_forms
 from annotator.layers.nonstandard.slang import ACRONYMS
 from annotator.layers.settings import Settings
 from annotator.text.sentence import NONSTANDARD, Sentence, Span
@@ -21,6 +21,7 @@ from ml.detectors.base import Detector, Example, Prediction
 
 FEWEST_TWEETS = 5
 NEGLIGIBLE = 1e-4
+_REPEATED = re.compile(r"(.)(?=\1)")
 
 
 @dataclass
@@ -53,17 +54,22 @@ class Conventions:
 
     def normal(self, token: str) -> str | None:
         word = fold(token)
-        return self.normals.get(word) or next(iter(normal_forms(word, 1)), None)
+        return self.normals.get(word) or next(iter(candidates(word)), None)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def candidates(word: str) -> list[str]:
+    return normal_forms(word, 5)
 
 
 def is_slang(word: str) -> bool:
     """Whether a word in lower case is a chat acronym, even a stretched one: "lol", "lmaooo"."""
-    return word in ACRONYMS or (len(word) > 3 and squeezed(word) in ACRONYMS and not in_dictionary(word))
+    return word in ACRONYMS or (len(word) > 3 and not in_dictionary(word) and squeezed(word) in ACRONYMS)
 
 
 def squeezed(word: str) -> str:
     """Each run of a letter as one letter."""
-    return "".join([letter for letter, _ in groupby(word)])
+    return _REPEATED.sub("", word)
 
 
 class WordDetector(Detector):

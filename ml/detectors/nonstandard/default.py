@@ -17,11 +17,11 @@ from ml.detectors.nonstandard.tweets import Tweets
 from ml.detectors.trees import Trees, sigmoid
 
 TREES = {
-    "max_iter": 300,
-    "learning_rate": 0.05,
-    "max_leaf_nodes": 12,
+    "max_iter": 150,
+    "learning_rate": 0.07,
+    "max_leaf_nodes": 32,
     "min_samples_leaf": 10,
-    "l2_regularization": 6.0,
+    "l2_regularization": 10.0,
     "max_features": 0.15,
 }
 PRIOR_WEIGHT = 0.7  # in sightings of a word

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from ml.detectors import words
-from ml.detectors.nonstandard.spelling import candidates
+from ml.detectors.nonstandard.common import candidates
 from ml.detectors.nonstandard.tweets import Tweets
 
 FOLDS = 5

@@ -16,11 +16,10 @@ from annotator.layers.nonstandard.normalisers import (
     by_convention,
     by_sound,
     by_spelling,
-    normal_forms,
 )
 from annotator.layers.nonstandard.slang import RESPELLINGS
 from ml.detectors import words
-from ml.detectors.nonstandard.common import is_slang, squeezed
+from ml.detectors.nonstandard.common import candidates, is_slang, squeezed
 from ml.detectors.nonstandard.paper_features import VOWEL_RUNS, letter_log_probability
 
 LONGEST_WORD = 40
@@ -43,9 +42,10 @@ class Spelling(NamedTuple):
     respelling: float = 0
     variant: float = 0
     casing_odds: float = 0
+    cluster: float = 0
+    # The rest are filled only for words outside the dictionary.
     capitals_odds: float = 0
     chattiness: float = 0  # how much commoner it is in web comments than in text at large
-    cluster: float = 0
     letters: float = 0
     vowels: float = 0
     digits: float = 0
@@ -54,9 +54,9 @@ class Spelling(NamedTuple):
     stretched: float = 0
     doubled_end: float = 0
     laughter: float = 0
-    # The rest describe standard words that it might stand for, mostly by their frequency.
+    # These describe standard words that it might stand for, mostly by their frequency.
     repaired: float = 0
-    repair_gain: float = 0
+    repair_gain: float = -9
     compound: float = 0
     stem: float = 0
     neighbours: float = 0
@@ -80,7 +80,6 @@ def spelling(word: str) -> Spelling:
         kind = 3 if "://" in word else 4 if word[:1].isdigit() else {"@": 1, "#": 2}.get(word[:1], 0)
         return Spelling(kind, len(word), word_class=kind or 6 + ":.,!?".find(word[:1]) + 1)
     frequency, known, cluster = words.frequency(word), in_dictionary(word), words.cluster(word)
-    repaired = _commonest(form for form in by_convention(word) if form != word)
     return Spelling(
         kind=5,
         length=len(word),
@@ -94,36 +93,37 @@ def spelling(word: str) -> Spelling:
         respelling=word in RESPELLINGS,
         variant=words.is_variant(word),
         casing_odds=words.casing_odds(word),
-        capitals_odds=words.capitals_odds(word),
-        chattiness=words.log_probability(word) / 2.3 + 9 - frequency,
         cluster=int(cluster or "0", 2),
-        letters=letter_log_probability(word),
-        vowels=sum(map(len, VOWEL_RUNS.findall(word))) / len(word),
-        digits=sum(map(str.isdigit, word)),
-        apostrophe="'" in word,
-        foreign_letters=not word.isascii(),
-        stretched=bool(_TRIPLE.search(word)),
-        doubled_end=word[-1] == word[-2:-1],
-        laughter=bool(_LAUGHTER.search(word)),
-        repaired=repaired,
-        repair_gain=repaired - frequency if repaired else -9,
-        **({} if known else _resemblance(word, frequency, cluster)),
+        **({} if known else _letters(word, frequency) | _resemblance(word, frequency, cluster)),
     )
-
-
-@lru_cache(maxsize=CACHED_WORDS)
-def candidates(word: str) -> list[str]:
-    return normal_forms(word, 5)
 
 
 def _commonest(forms: Iterable[str]) -> float:
     return max(map(words.frequency, forms), default=0)
 
 
+def _letters(word: str, frequency: float) -> dict[str, float]:
+    return {
+        "capitals_odds": words.capitals_odds(word),
+        "chattiness": words.log_probability(word) / 2.3 + 9 - frequency,
+        "letters": letter_log_probability(word),
+        "vowels": sum(map(len, VOWEL_RUNS.findall(word))) / len(word),
+        "digits": sum(map(str.isdigit, word)),
+        "apostrophe": "'" in word,
+        "foreign_letters": not word.isascii(),
+        "stretched": bool(_TRIPLE.search(word)),
+        "doubled_end": word[-1] == word[-2:-1],
+        "laughter": bool(_LAUGHTER.search(word)),
+    }
+
+
 def _resemblance(word: str, frequency: float, cluster: str) -> dict[str, float]:
     known = dictionary_words()
     halves = [(word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word[:cut] in known]
+    repaired = _commonest(form for form in by_convention(word) if form != word)
     evidence = {
+        "repaired": repaired,
+        "repair_gain": repaired - frequency if repaired else -9,
         "compound": max((min(map(words.frequency, pair)) for pair in halves if pair[1] in known), default=0),
         "stem": len(halves[-1][0]) / len(word) if halves else 0,
     }
