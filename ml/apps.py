@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 
 from django.apps import AppConfig
 
@@ -9,3 +10,4 @@ class MlConfig(AppConfig):
     def ready(self) -> None:
         # Training leaves the other cores to annotators. The libraries read this when a job first imports them.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
+        import_module("ml.training.receivers")

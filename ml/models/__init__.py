@@ -1,3 +1,3 @@
-from ml.models.training import Report, Schedule, Version
+from ml.models.training import Report, Schedule, Version, models_folder
 
-__all__ = ["Report", "Schedule", "Version"]
+__all__ = ["Report", "Schedule", "Version", "models_folder"]
