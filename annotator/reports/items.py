@@ -5,7 +5,7 @@ from typing import Any
 
 from annotator.layers.base import Finding
 from annotator.layers.phrasal_verbs.layer import tag_in_scheme
-from annotator.layers.phrasal_verbs.matching import describe
+from annotator.layers.phrasal_verbs.matching import describe, verb_of
 from annotator.layers.phrasal_verbs.rules import ROWS, rule_table
 from annotator.models import Corpus, Item, Label, Sentence
 from annotator.services import sentences
@@ -20,7 +20,7 @@ _WHY = {
 
 
 def present(corpus: Corpus, items: Sequence[Item], suggestions: Sequence[Any] | None = None) -> list[dict[str, Any]]:
-    """A spot check is blind: it comes with no rule, reason or suggestion."""
+    """A spot check is blind: it comes with no rule, reason or suggestion, nor the tree that the rule read."""
     loaded = sentences.load(Sentence.objects.filter(id__in=[item.sentence_id for item in items]))
     by_id = {stored.id: stored for stored in loaded}
     findings = stored_findings([stored for stored in loaded if stored.sentence.syntax], PHRASAL_VERBS)
@@ -43,7 +43,7 @@ def present(corpus: Corpus, items: Sequence[Item], suggestions: Sequence[Any] | 
                     "document": sentence.document,
                     "before": neighbours.get((sentence.document, stored.position - 1)),
                     "after": neighbours.get((sentence.document, stored.position + 1)),
-                    "syntax": sentence.syntax,
+                    "syntax": None if blind else sentence.syntax,
                 },
                 "options": options,
                 "whole": item.whole,
@@ -71,7 +71,8 @@ def _option(
         match = describe(stored.sentence, tokens)
         phrase, rule = match.phrase, match.rule
     settings = corpus.settings
-    option = {"tokens": tokens, "tag": tag_in_scheme("", "", rule, settings), "phrase": phrase}
+    tag = tag_in_scheme("", "", rule, settings)
+    option = {"tokens": tokens, "tag": tag, "phrase": phrase, "verb": verb_of(stored.sentence, tokens)}
     return option if blind else option | {"rule": rule, "verdict": rule_table(settings)[rule], "why": ROWS[rule].reason}
 
 
@@ -81,4 +82,6 @@ def _why(item: Item, options: list[dict[str, Any]]) -> str | None:
         return f"A reviewer sent this back. {note.comment if note else ''}".strip()
     if item.reason in _WHY:
         return _WHY[item.reason]
-    return options[0]["why"] if len(options) == 1 else _WHY["conflict"] if options else None
+    if item.whole or not options:
+        return None
+    return options[0]["why"] if len(options) == 1 else _WHY["conflict"]
