@@ -14,7 +14,7 @@ from annotator.layers.phrasal_verbs.matching import Match
 from ml.detectors.phrasal_verbs.features import CONTEXT, PHRASE, STRUCTURE, WORD
 from ml.detectors.trees import Trees, sigmoid
 
-SPREADS = {STRUCTURE: 1.0, PHRASE: 1.5, WORD: 1.0, CONTEXT: 0.7}  # the prior standard deviation of a weight, by family
+SPREADS = {STRUCTURE: 0.9, PHRASE: 1.3, WORD: 0.6, CONTEXT: 0.6}  # the prior standard deviation of a weight, by family
 INNER_FOLDS = 5
 TREES_NEED = 50  # answers of each class; with fewer, the regression works alone
 TREES_SHARE = 0.5
@@ -27,6 +27,7 @@ TREE_OPTIONS = {
     "max_features": 0.3,
 }
 NO_RIVAL = -10.0
+UNKNOWN = 0.3  # the probability of an instance in a row of the rule table that has no labels yet
 
 
 class Batch(NamedTuple):
@@ -52,29 +53,31 @@ class Classifier:
             name for names, weight in zip(batch.features, weights, strict=True) if weight for name in names
         )
         names = sorted(counts, key=lambda name: (name[0] != STRUCTURE, -counts[name]))
-        self = cls({name: column for column, name in enumerate(names)}, np.empty(0), {})
+        self = cls(
+            {name: column for column, name in enumerate(names)}, np.empty(0), _tally(batch.matches, answers, weights)
+        )
         matrix = self._matrix(batch)
         spreads = np.array([*(SPREADS[name[0]] for name in names), *[1.0] * batch.vectors.shape[1], 3.0])
         self.weights = _regress(matrix, spreads, answers, weights)
 
         held_out = [folds == fold for fold in np.unique(folds)]
         if min(weights[~rows & (answers == kind)].sum() for rows in held_out for kind in (0, 1)) >= TREES_NEED:
-            scores, history = np.zeros(len(answers)), np.zeros((len(answers), 2 * HISTORY_KEYS))
+            scores, history = np.zeros(len(answers)), _recall({}, batch.matches)
             for rows in held_out:
                 scores[rows] = matrix[rows] @ _regress(matrix, spreads, answers, weights * ~rows)
                 history[rows] = _recall(_tally(batch.matches, answers, weights * ~rows), batch.matches)[rows]
             table, known = _table(batch, matrix, scores, history), weights > 0
             self.trees = Trees.train(table[known], answers[known], weights[known], **TREE_OPTIONS)
-            self.history = _tally(batch.matches, answers, weights)
         return self
 
     def probabilities(self, batch: Batch) -> np.ndarray:
         matrix = self._matrix(batch)
         scores = matrix @ self.weights
+        history = _recall(self.history, batch.matches)
         if self.trees:
-            table = _table(batch, matrix, scores, _recall(self.history, batch.matches))
-            scores += TREES_SHARE * (self.trees.log_odds(table) - scores)
-        return sigmoid(scores)
+            scores += TREES_SHARE * (self.trees.log_odds(_table(batch, matrix, scores, history)) - scores)
+        doubt = np.exp(-history[:, -1])  # fades with the first few labels in the instance's row
+        return (1 - doubt) * sigmoid(scores) + doubt * UNKNOWN
 
     def _matrix(self, batch: Batch) -> csr_array:
         columns = self.columns
@@ -85,20 +88,16 @@ class Classifier:
         return hstack([named, csr_array(np.column_stack([batch.vectors, np.ones(len(rows))]))], "csr")
 
     def save(self, folder: Path, name: str) -> None:
-        np.savez_compressed(
-            folder / f"{name}.npz",
-            columns=np.frombuffer(orjson.dumps([list(self.columns), self.history]), np.uint8),
-            weights=self.weights,
-        )
+        state = [list(self.columns), self.weights.tolist(), self.history, self.trees is not None]
+        (folder / f"{name}.json").write_bytes(orjson.dumps(state))
         if self.trees:
-            self.trees.save(folder / f"{name}-trees.npz")
+            self.trees.save(folder / f"{name}.npz")
 
     @classmethod
     def load(cls, folder: Path, name: str) -> Self:
-        with np.load(folder / f"{name}.npz") as arrays:
-            (names, history), weights = orjson.loads(arrays["columns"].tobytes()), arrays["weights"]
-        trees = Trees.load(folder / f"{name}-trees.npz") if history else None
-        return cls({name: column for column, name in enumerate(names)}, weights, history, trees)
+        names, weights, history, has_trees = orjson.loads((folder / f"{name}.json").read_bytes())
+        trees = Trees.load(folder / f"{name}.npz") if has_trees else None
+        return cls({name: column for column, name in enumerate(names)}, np.array(weights), history, trees)
 
 
 def _regress(matrix: csr_array, spreads: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -109,12 +108,10 @@ def _regress(matrix: csr_array, spreads: np.ndarray, answers: np.ndarray, weight
     return model.fit((matrix[known] * spreads).tocsr(), answers[known], weights[known]).coef_[0] * spreads
 
 
-HISTORY_KEYS = 3
-
-
-def _history_keys(match: Match) -> tuple[str, str, str]:
+def _history_keys(match: Match) -> tuple[str, ...]:
+    """The phrase, its particles, its verb and lastly anything, each within the row of the rule table."""
     verb, _, particles = match.phrase.partition(" ")
-    return f"{match.phrase} {match.rule}", f"* {particles} {match.rule}", f"{verb} * {match.rule}"
+    return f"{match.phrase} {match.rule}", f"* {particles} {match.rule}", f"{verb} * {match.rule}", str(match.rule)
 
 
 def _tally(matches: Sequence[Match], answers: np.ndarray, weights: np.ndarray) -> dict[str, list[float]]:

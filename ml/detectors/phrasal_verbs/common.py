@@ -15,7 +15,7 @@ from annotator.layers.phrasal_verbs.rules import SCHEMES, default_tag
 from annotator.text.sentence import PHRASAL_VERBS, Sentence, Span
 from ml.detectors.base import Context, Detector, Example, Prediction
 from ml.detectors.phrasal_verbs.instances import TAGS, Instance, listed, read
-from ml.detectors.phrasal_verbs.lessons import Label, known_phrases, lessons, require_enough, span_phrase
+from ml.detectors.phrasal_verbs.lessons import Label, Lesson, known_phrases, require_enough, span_phrase
 
 STATE = "verbs.json"
 
@@ -79,11 +79,11 @@ class VerbDetector(Detector):
         return listed(read(sentence, TAGS, self.vocabulary.lexicon), self.vocabulary.lexicon)
 
 
-def labelled_instances(examples: Sequence[Example], lexicon: Lexicon) -> list[tuple[Instance, Label]]:
-    """What the paper's detectors learn from. Raises GoldsiftError if that is too little."""
+def labelled_instances(taught: Sequence[Lesson], lexicon: Lexicon) -> list[tuple[Instance, Label]]:
+    """The lexicon's decided instances, without trees. Raises GoldsiftError if they cannot train a detector."""
     labelled = [
         (instance, label)
-        for lesson in lessons(examples, lexicon)
+        for lesson in taught
         for instance in listed(read(lesson.sentence, TAGS, lexicon), lexicon)
         if (label := lesson.label(instance))
     ]

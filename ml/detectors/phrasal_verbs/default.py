@@ -13,13 +13,14 @@ from annotator.layers.phrasal_verbs.matching import Match
 from annotator.text.sentence import Sentence
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.phrasal_verbs.classifier import INNER_FOLDS, Batch, Classifier
-from ml.detectors.phrasal_verbs.common import VerbDetector, Vocabulary
+from ml.detectors.phrasal_verbs.common import VerbDetector, Vocabulary, labelled_instances
 from ml.detectors.phrasal_verbs.features import features
 from ml.detectors.phrasal_verbs.instances import VIEWS, Instance, best_view, listed_and_proposed, read
 from ml.detectors.phrasal_verbs.lessons import Label, Lesson, lessons, require_enough
 
 SENTENCES_AT_ONCE = 2000
-THRESHOLD = 0.5
+LEAST_SHARE = 0.25  # where fewer training sentences allow a view, a poorer one that has learnt from all serves better
+THRESHOLD = 0.4  # F gains from any span whose probability is over half of F
 
 
 @dataclass
@@ -34,10 +35,12 @@ class DefaultVerbs(VerbDetector):
 
     def fit(self, examples: Sequence[Example]) -> Self:
         taught = lessons(examples, self.vocabulary.lexicon)
+        labelled_instances(taught, self.vocabulary.lexicon)  # proposals alone must not pass for labels
         for view in VIEWS:
             usable = [lesson for lesson in taught if VIEWS.index(best_view(lesson.sentence)) <= VIEWS.index(view)]
             try:
-                self.classifiers[view] = self._learn(usable, view)
+                if len(usable) >= LEAST_SHARE * len(taught):
+                    self.classifiers[view] = self._learn(usable, view)
             except GoldsiftError:
                 if view == VIEWS[-1] and not self.classifiers:
                     raise

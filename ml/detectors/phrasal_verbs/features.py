@@ -63,7 +63,7 @@ def features(instance: Instance, others: Sequence[Instance], listed: Container[s
     row = str(match.rule) if has_tree else f"{role} {filling if len(gap) < 2 or filling == 'object' else 'far'}"
     names = [f"S row {row}", f"S gap {min(len(gap), 7)}", f"S filling {filling}", f"S role {role} {not gap}"]
     names += [f"C gap tag {text.tags[index]}" for index in gap[:8]]
-    if (has_tree and not match.direct and gap) or (filling == "clause" and len(gap) > 3 and not match.direct):
+    if is_remote(instance):
         return list(dict.fromkeys([*names, f"S remote {role}"]))
 
     kind = match.label if has_tree else role
@@ -74,6 +74,9 @@ def features(instance: Instance, others: Sequence[Instance], listed: Container[s
     names += [
         f"S listed {is_listed}",
         f"S listed {is_listed} {row}",
+        f"S row {row} {role}",
+        f"S row {row} adjacent {match.adjacent}",
+        f"S row {row} adverbial {particles in ADVERBS}",
         f"S size {len(match.tokens)} {match.adjacent}",
         f"S adverbial {particles in ADVERBS} {kind}",
         f"S verb class {verb_class} {kind}",
@@ -106,6 +109,14 @@ def features(instance: Instance, others: Sequence[Instance], listed: Container[s
     if text.syntax.kind in ("ud", "stanford"):
         names += [f"S {name} {match.label == PREP}" for name in _dependencies(text, verb, last)]
     return list(dict.fromkeys(names))
+
+
+def is_remote(instance: Instance) -> bool:
+    """Whether the particle stands apart and belongs to another word. Most instances do, and need few features."""
+    text, match, gap = instance.text, instance.match, instance.gap
+    if match.direct or match.adjacent:
+        return False
+    return text.syntax.kind != "tags" or (len(gap) > 3 and _filling(text, gap) == "clause")
 
 
 def _word(text: Text, index: int) -> str:

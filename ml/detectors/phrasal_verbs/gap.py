@@ -11,6 +11,7 @@ from annotator.text.sentence import Sentence
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.phrasal_verbs.common import VerbDetector, Vocabulary, labelled_instances
 from ml.detectors.phrasal_verbs.instances import Instance
+from ml.detectors.phrasal_verbs.lessons import lessons
 
 
 @dataclass
@@ -24,7 +25,7 @@ class GapBaseline(VerbDetector):
     @classmethod
     def train(cls, examples: Sequence[Example], context: Context) -> Self:
         vocabulary = Vocabulary.learn(examples, context)
-        labelled = labelled_instances(examples, vocabulary.lexicon)
+        labelled = labelled_instances(lessons(examples, vocabulary.lexicon), vocabulary.lexicon)
         seen = Counter((instance.match.phrase, bool(instance.gap)) for instance, label in labelled if label.positive)
         separable = {
             phrase: infer_separable(phrase, seen[phrase, False], seen[phrase, True]) for phrase in vocabulary.lexicon

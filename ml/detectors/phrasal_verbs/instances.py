@@ -62,9 +62,9 @@ def _guess_upos(words: list[str], tags: list[str], lexicon: Lexicon) -> list[str
     """Lets a word match as a verb, whatever its tag, if one of that verb's particles follows closely."""
     upos = [universal_tag(tag) for tag in tags]
     for index, tag in enumerate(tags):
-        if tag in MISTAKEN_FOR_VERBS and (near := PARTICLES.intersection(words[index + 1 : index + 4])):
-            if any(not near.isdisjoint(lexicon.by_verb.get(lemma, ())) for lemma in form_lemmas(words[index])):
-                upos[index] = "VERB"
+        near = tag in MISTAKEN_FOR_VERBS and PARTICLES.intersection(words[index + 1 : index + 4])
+        if near and any(near.intersection(lexicon.by_verb.get(lemma, ())) for lemma in form_lemmas(words[index])):
+            upos[index] = "VERB"
     return upos
 
 

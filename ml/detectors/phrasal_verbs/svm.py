@@ -10,6 +10,7 @@ from annotator.text.sentence import Sentence
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.phrasal_verbs.common import VerbDetector, Vocabulary, labelled_instances
 from ml.detectors.phrasal_verbs.instances import Instance
+from ml.detectors.phrasal_verbs.lessons import lessons
 
 
 def paper_features(instance: Instance) -> list[str]:
@@ -39,7 +40,8 @@ class PaperSvm(VerbDetector):
         from sklearn.svm import LinearSVC
 
         vocabulary = Vocabulary.learn(examples, context)
-        instances, labels = zip(*labelled_instances(examples, vocabulary.lexicon), strict=True)
+        taught = lessons(examples, vocabulary.lexicon)
+        instances, labels = zip(*labelled_instances(taught, vocabulary.lexicon), strict=True)
         columns = CountVectorizer(analyzer=paper_features)
         answers, weights = zip(*labels, strict=True)
         model = LinearSVC(random_state=0).fit(columns.fit_transform(instances), answers, weights)
