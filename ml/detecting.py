@@ -15,7 +15,9 @@ from annotator.formats.writing import WriteOptions
 from annotator.jobs.runner import Run
 from annotator.layers.base import MODEL, Finding
 from annotator.layers.catalogue import LAYERS
+from annotator.layers.phrasal_verbs.layer import tag_in_scheme
 from annotator.layers.phrasal_verbs.matching import describe
+from annotator.layers.settings import Settings
 from annotator.models import Corpus, Job
 from annotator.services.exporting import FILE_TYPES, Export, export_records
 from annotator.services.importing import drop_uploads
@@ -51,7 +53,7 @@ def live_versions(corpus: Corpus, format_name: str = "jsonl") -> list[Version]:
     return [live[layer]]
 
 
-def label(detectors: Mapping[str, Detector], sentences: Iterable[Sentence]) -> Iterator[Record]:
+def label(detectors: Mapping[str, Detector], sentences: Iterable[Sentence], settings: Settings) -> Iterator[Record]:
     """Streamed. The sentences' own labels are dropped."""
     stream, position = iter(sentences), 0
     while batch := list(islice(stream, BATCH)):
@@ -59,24 +61,28 @@ def label(detectors: Mapping[str, Detector], sentences: Iterable[Sentence]) -> I
             sentence.labels = {}
         predictions = {layer: detector.predict(batch) for layer, detector in detectors.items()}
         for index, sentence in enumerate(batch):
-            findings = {layer: _findings(layer, sentence, each[index]) for layer, each in predictions.items()}
+            findings = {layer: _findings(layer, sentence, each[index], settings) for layer, each in predictions.items()}
             yield Record(position + index, sentence, findings)
         position += len(batch)
 
 
-def _findings(layer: str, sentence: Sentence, prediction: Prediction) -> list[Finding]:
+def _findings(layer: str, sentence: Sentence, prediction: Prediction, settings: Settings) -> list[Finding]:
     findings = [
         Finding(span.tokens, True, MODEL, span.tag, span.normal, span.probability, phrase=span.phrase)
         for span in sorted(prediction.spans, key=lambda span: span.tokens)
     ]
     if layer != PHRASAL_VERBS:
         return findings
-    return [finding._replace(rule=describe(sentence, finding.tokens).rule, matched=True) for finding in findings]
+    rules = [describe(sentence, finding.tokens).rule for finding in findings]
+    return [
+        finding._replace(rule=rule, matched=True, tag=tag_in_scheme(finding.tag, MODEL, rule, settings))
+        for finding, rule in zip(findings, rules, strict=True)
+    ]
 
 
 def detect(corpus: Corpus, sentences: Iterable[Sentence], format_name: str) -> Export:
     detectors = {version.layer: open_version(version) for version in live_versions(corpus, format_name)}
-    return export_records(label(detectors, sentences), format_name, WriteOptions(corpus.settings))
+    return export_records(label(detectors, sentences, corpus.settings), format_name, WriteOptions(corpus.settings))
 
 
 def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
@@ -118,4 +124,5 @@ def try_text(run: Run, text: str) -> None:
     """Each line is a sentence or tweet. The result holds their jsonl records."""
     detectors = {version.layer: _opened(version) for version in live_versions(run.corpus)}
     lines = (tweet(line, str(number), "text") for number, line in enumerate(text.splitlines(), 1))
-    run.result = {"records": [record_as_json(r) for r in label(detectors, (line for line in lines if line.tokens))]}
+    records = label(detectors, (line for line in lines if line.tokens), run.corpus.settings)
+    run.result = {"records": [record_as_json(record) for record in records]}

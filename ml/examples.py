@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from annotator.layers.base import REST, TRUSTED, Finding
 from annotator.models import Corpus, Instance, Sentence
@@ -14,6 +15,12 @@ from ml.training.versions import live_version, open_version
 
 MOST_RULED = 5000
 """Sentences that only the rule table speaks of. More would slow training and teach nothing new."""
+
+_CONVENTIONS = {
+    PHRASAL_VERBS: ["scheme"],
+    NONSTANDARD: ["slang_is_nonstandard", "words"],
+    ENTITIES: ["entity_types", "mentions_are_entities", "hashtags_are_entities"],
+}
 
 
 def read_examples(corpus: Corpus, layer: str) -> list[Example]:
@@ -70,6 +77,11 @@ def context_for(corpus: Corpus, layer: str) -> Context:
     elif layer == ENTITIES and (version := nonstandard_version(corpus)):
         context.nonstandard = open_version(version)
     return context
+
+
+def conventions(corpus: Corpus, layer: str) -> dict[str, Any]:
+    """The settings that change what the layer's detectors should say."""
+    return {key: getattr(corpus.settings, key) for key in _CONVENTIONS[layer]}
 
 
 def nonstandard_version(corpus: Corpus) -> Version | None:

@@ -42,11 +42,12 @@ class Version(models.Model):
 
 
 class Schedule(models.Model):
-    """How many decisions a layer had when training was last tried."""
+    """How a layer stood when training was last tried."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, db_index=False)
     layer = models.CharField(max_length=16)
     decisions = models.BigIntegerField(default=0)
+    conventions = PackedField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "layer"], name="schedule_once")]

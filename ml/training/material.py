@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
@@ -18,7 +18,7 @@ from ml.detectors.base import Context, Detector, Example
 from ml.detectors.catalogue import detector_class
 from ml.detectors.folds import _near_duplicates as near_duplicates
 from ml.detectors.scoring import is_decided
-from ml.examples import context_for, examples_by_id, nonstandard_version
+from ml.examples import context_for, conventions, examples_by_id, nonstandard_version
 
 FEWEST = 5
 """Labelled sentences."""
@@ -26,12 +26,6 @@ HELD_OUT = 0.2
 LONG_DOCUMENT = 0.05
 """A document with more than this share of the corpus is held out by the sentence."""
 ENCODER = "encoder"
-
-_SETTINGS = {
-    PHRASAL_VERBS: ["scheme"],
-    "nonstandard": ["slang_is_nonstandard", "words"],
-    ENTITIES: ["entity_types", "mentions_are_entities", "hashtags_are_entities"],
-}
 
 
 class CannotLearn(GoldsiftError):
@@ -75,7 +69,7 @@ class Material:
     @cached_property
     def blind_context(self) -> Context:
         """For detectors that are scored. A candidate that an imported label added would give that label away."""
-        given_away: set[str] = set()
+        given_away = set(self.corpus.candidates.filter(from_labels=True).values_list("phrase", flat=True))
         lexicon = {phrase: kind for phrase, kind in self.context.lexicon.items() if phrase not in given_away}
         return Context(self.context.settings, lexicon, self.context.nonstandard, self.context.cache)
 
@@ -133,8 +127,9 @@ class Material:
 
     def settings(self, name: str) -> dict[str, Any]:
         """What shapes the named detector, besides the examples."""
-        every = asdict(self.corpus.settings)
-        chosen = {key: every[key] for key in _SETTINGS[self.layer] + [ENCODER] * (name == ENCODER)}
+        chosen = conventions(self.corpus, self.layer)
+        if name == ENCODER:
+            chosen[ENCODER] = self.corpus.settings.encoder
         if self.layer == PHRASAL_VERBS:
             chosen["candidates"] = len(self.context.lexicon)
         elif self.layer == ENTITIES and name in ("pipeline", "joint"):

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import time
 from functools import partial
 from typing import Any
 
@@ -22,7 +23,7 @@ _watcher = Watcher()
 
 @receiver(signals.tick)
 def train_when_due(**_: Any) -> None:
-    _watcher.look()
+    _watcher.look(time.monotonic())
 
 
 @receiver(signals.triaged)

@@ -16,6 +16,8 @@ from ml.models import Version
 from ml.training.versions import make_live
 
 TRAIN = "ml.training.retraining.train"
+EVALUATE = "ml.training.evaluating.evaluate"
+CURVE = "ml.training.evaluating.learning_curve"
 ALL = "all"
 FOLDS = 5
 TRIES_KEPT = timedelta(minutes=5)
@@ -80,12 +82,12 @@ def request_evaluation(
     if folds < 2:
         raise GoldsiftError(f"Cross-validation needs at least 2 folds, not {folds}.")
     arguments = {"layer": layer, "detector": detector, "folds": folds, "test": test}
-    return _analysis("ml.training.evaluating.evaluate", corpus, _about("Score detectors", layer), arguments, **how)
+    return _analysis(EVALUATE, corpus, _about("Score detectors", layer), arguments, **how)
 
 
 def request_curve(corpus: Corpus, layer: str, **how: Any) -> Job:
     title = _about("Draw the learning curve", layer)
-    return _analysis("ml.training.evaluating.learning_curve", corpus, title, {"layer": layer}, **how)
+    return _analysis(CURVE, corpus, title, {"layer": layer}, **how)
 
 
 def request_consistency(corpus: Corpus, layer: str, **how: Any) -> Job:

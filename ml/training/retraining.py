@@ -48,7 +48,7 @@ def _train_version(run: Run, material: Material, name: str, force: bool) -> str:
     if same and versions.has_files(same):
         if force:
             versions.make_live(same)
-        run.result = {"version": same.number, "live": same.live, "score": same.score}
+        run.result = {"version": same.number, "live": same.live, "score": same.score, "unchanged": True}
         state = "is live" if same.live else "is not live"
         return f"Nothing has changed since version {same.number}, which {state}."
 
