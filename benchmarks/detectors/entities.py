@@ -1,6 +1,7 @@
 """Entity detectors on Ritter's tweets: 4 folds, exact spans, near-duplicates in one fold."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from annotator.formats.files import input_files
@@ -42,7 +43,9 @@ def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
 
 
 def _read(path: Path, layer: str, format: str) -> list[Example]:
-    return [Example(tweet, tweet.labels[layer]) for file in input_files([path]) for tweet in read_tweets(file, format)]
+    """Each tweet is a document of its own."""
+    tweets = (tweet for file in input_files([path]) for tweet in read_tweets(file, format))
+    return [Example(replace(tweet, document=tweet.id), tweet.labels[layer]) for tweet in tweets]
 
 
 def _review_note(examples: Sequence[Example], predictions: Sequence[Prediction], typed: bool = False) -> str:

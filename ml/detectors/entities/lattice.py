@@ -14,6 +14,7 @@ OUTSIDE, BEGIN, INSIDE, LAST, UNIT = range(5)
 OPENS = np.array([label in "OBU" for label in LABELS])  # may come when no entity is under way
 CLOSES = np.array([label in "OLU" for label in LABELS])  # leaves none under way
 ALLOWED = CLOSES[:, None] == OPENS[None, :]
+RARELY_ADJACENT = np.array([[-2.0 * (old in "LU" and new in "BU") for new in LABELS] for old in LABELS])  # a prior
 FAINTEST = 0.002  # spans less likely than this are dropped
 
 Place = tuple[int, int]  # a span's start and end
@@ -36,7 +37,7 @@ def encode(places: Iterable[Place], length: int) -> list[int]:
 class Lattice:
     """The forward-backward algorithm on a linear chain over LABELS, counting well-formed sequences only."""
 
-    def __init__(self, scores: np.ndarray, lengths: Sequence[int], transitions: np.ndarray | float = 0.0) -> None:
+    def __init__(self, scores: np.ndarray, lengths: Sequence[int], transitions: np.ndarray = RARELY_ADJACENT) -> None:
         self.sizes = sizes = np.array(lengths, dtype=int)
         self.starts = sizes.cumsum() - sizes
         self.moves = np.exp(transitions) * ALLOWED

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ml.detectors.entities.clues import REACH, Clues, frequent, matrix
-from ml.detectors.entities.lattice import LABELS, OUTSIDE, Lattice
+from ml.detectors.entities.lattice import LABELS, OUTSIDE, RARELY_ADJACENT, Lattice
 
 PENALTY = 5.0
 ITERATIONS = 60
@@ -44,14 +44,14 @@ class LinearCrf:
         follows[np.cumsum(clues.lengths) - clues.lengths] = False
         gold_transitions = gold[:-1].T @ (gold * follows[:, None])[1:]
         observed = np.vstack([design.gather(gold), gold_transitions])
-        head_start = np.vdot(clues.prior, gold)
+        head_start = np.vdot(clues.prior, gold) + np.vdot(RARELY_ADJACENT, gold_transitions)
         # Common features take smaller steps, which spares L-BFGS most of its iterations.
         totals = np.vstack([design.gather(np.ones((len(gold), 1))), np.zeros((WIDTH, 1))])
         step = (1 + abs(totals) / 100) ** -0.5
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             weights = flat.reshape(-1, WIDTH) * step
-            lattice = Lattice(clues.prior + design.scores(weights), clues.lengths, weights[-WIDTH:])
+            lattice = Lattice(clues.prior + design.scores(weights), clues.lengths, RARELY_ADJACENT + weights[-WIDTH:])
             expected = np.vstack([design.gather(lattice.marginals()), lattice.expected_transitions()])
             value = (
                 lattice.log_partition - head_start - np.vdot(weights, observed) + PENALTY * np.vdot(weights, weights)
@@ -64,7 +64,8 @@ class LinearCrf:
         return crf
 
     def lattice(self, clues: Clues) -> Lattice:
-        return Lattice(clues.prior + self._design(clues).scores(self.weights), clues.lengths, self.weights[-WIDTH:])
+        scores = clues.prior + self._design(clues).scores(self.weights)
+        return Lattice(scores, clues.lengths, RARELY_ADJACENT + self.weights[-WIDTH:])
 
     def _design(self, clues: Clues) -> "Design":
         numbers = csr_array(clues.numbers)
