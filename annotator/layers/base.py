@@ -71,7 +71,7 @@ class Question(NamedTuple):
 
 
 def fold(answers: Iterable[Answer], matched: Iterable[Tokens] = ()) -> dict[Tokens, Finding]:
-    """Lay the answers over one another, weakest first."""
+    """Lay the answers over one another, weakest first. Positives come out in that order too."""
     known: dict[Tokens, Finding] = {}
     for answer in answers:
         if answer.whole:
@@ -82,6 +82,7 @@ def fold(answers: Iterable[Answer], matched: Iterable[Tokens] = ()) -> dict[Toke
             else:
                 known[tokens] = Finding(tokens, False, answer.origin, "", None, answer.confidence, answer.item_id)
         for span in answer.spans or ():
+            known.pop(span.tokens, None)
             known[span.tokens] = Finding(
                 span.tokens, True, answer.origin, span.tag, span.normal, span.probability, answer.item_id, span.phrase
             )
@@ -104,9 +105,22 @@ class Layer(ABC):
     ) -> tuple[list[Finding], list[Question]]:
         """Every decision in the sentence, and what is left for people. `answers` come weakest first."""
 
+    def check(self, spans: Sequence[Span], sentence: Sentence, settings: Settings) -> list[Span]:
+        """A person's spans as they are stored. Raises GoldsiftError where they cannot be an answer."""
+        last = len(sentence.tokens) - 1
+        by_tokens: dict[Tokens, Span] = {}
+        for span in spans:
+            tokens = tuple(sorted(set(span.tokens)))
+            if not tokens or tokens[0] < 0 or tokens[-1] > last:
+                raise GoldsiftError(f"Tokens {list(span.tokens)} are not in this sentence, which has 0 to {last}.")
+            if tokens in by_tokens:
+                raise GoldsiftError(f"Tokens {list(tokens)} are marked twice.")
+            by_tokens[tokens] = span._replace(tokens=tokens)
+        return self.clean([by_tokens[tokens] for tokens in sorted(by_tokens)], settings)
+
     @abstractmethod
     def clean(self, spans: Sequence[Span], settings: Settings) -> list[Span]:
-        """A person's spans as they are stored. Raises GoldsiftError where they cannot be an answer in this layer."""
+        """The layer's own part of `check`, on spans in reading order."""
 
     @abstractmethod
     def guidelines(self, settings: Settings) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.http import Http404
+
 from annotator.formats.records import Record
 from annotator.layers.base import TREEBANK, TWEETS, Finding
 from annotator.layers.catalogue import layers_of
@@ -29,3 +31,9 @@ def read_records(
     """Every sentence in import order, in flat memory."""
     for batch in sentences.batches(corpus, syntax=syntax, original=original):
         yield from with_findings(batch, with_model=with_model)
+
+
+def record_at(corpus: Corpus, position: int) -> Record:
+    if position >= corpus.size:
+        raise Http404(f"There is no sentence at position {position}; the corpus has {corpus.size:,}.")
+    return with_findings(sentences.load(sentences.between(corpus, position, position + 1)))[0]

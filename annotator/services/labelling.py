@@ -33,39 +33,25 @@ class Editing:
 
     def add(self, user: User, key: UUID, kind: str, spans: Sequence[Span] = (), **fields: Any) -> Label:
         lease = self.leases.get(user.id)
+        checked = LAYERS[self.item.layer].check(spans, self.sentences[0].sentence, self.item.corpus.settings)
         label = Label.objects.create(
             item=self.item,
             user=user,
             key=key,
             kind=kind,
-            spans=[span_as_json(span) for span in self._clean(spans)],
+            spans=[span_as_json(span) for span in checked],
             suggestion=lease.suggestion if lease and kind == Label.ANSWER else None,
             **fields,
         )
         self.labels.append(label)
         return label
 
-    def _clean(self, spans: Sequence[Span]) -> list[Span]:
-        length = len(self.sentences[0].sentence.tokens)
-        by_tokens: dict[tuple[int, ...], Span] = {}
-        for span in spans:
-            tokens = tuple(sorted(set(span.tokens)))
-            if not tokens or tokens[0] < 0 or tokens[-1] >= length:
-                raise GoldsiftError(
-                    f"Tokens {list(span.tokens)} are not in this sentence, which has 0 to {length - 1}."
-                )
-            if tokens in by_tokens:
-                raise GoldsiftError(f"Tokens {list(tokens)} are marked twice.")
-            by_tokens[tokens] = span._replace(tokens=tokens)
-        ordered = [by_tokens[tokens] for tokens in sorted(by_tokens)]
-        return LAYERS[self.item.layer].clean(ordered, self.item.corpus.settings)
-
 
 @contextmanager
 def editing(stale: Item) -> Iterator[Editing]:
     """Lock an item for adding labels. On leaving, its state and the decisions follow from all of them."""
     with transaction.atomic():
-        item_id, sentences = stale.id, lock_with_twins(stale.corpus, stale.sentence_id, stale.layer)
+        item_id, sentences = stale.id, lock_with_twins(stale.corpus, [stale.sentence_id], stale.layer)
         item = Item.objects.select_for_update(no_key=True, of=("self",)).select_related("corpus").get(id=item_id)
         labels = list(Label.objects.filter(item_id=item_id).order_by("id"))
         edit = Editing(

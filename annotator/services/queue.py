@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotator.layers.catalogue import LAYERS
 from annotator.models import Corpus, Item, Lease, Sentence
 from annotator.models.bulk import update_rows
+from annotator.services.gold import mix_in_gold
 from annotator.services.voting import votes_wanted
 from annotator.text.sentence import span_as_json
 
@@ -33,13 +34,13 @@ def lease_items(
     *, corpus: Corpus, user: User, layer: str, count: int, purpose: str = Item.QUEUE, have: Collection[int] = ()
 ) -> list[Lease]:
     """The caller's own live leases first, then the most useful free items. `have` are renewed but not sent again."""
-    now = timezone.now()
+    now, purposes = timezone.now(), (purpose, Item.GOLD) if purpose == Item.QUEUE else (purpose,)
     with transaction.atomic():
         live = Lease.objects.filter(user=user, state=Lease.HELD, expires__gt=now).values("item_id")
         mine = [
             item
             for item in _locked(Item.objects.filter(id__in=live))
-            if (item.corpus_id, item.layer, item.purpose, item.state) == (corpus.id, layer, purpose, Item.OPEN)
+            if (item.corpus_id, item.layer, item.state) == (corpus.id, layer, Item.OPEN) and item.purpose in purposes
         ]
         mine.sort(key=lambda item: (item.rank, item.id))
         serve = [item for item in mine if item.id not in have][:count]
@@ -52,7 +53,8 @@ def lease_items(
                 purpose=purpose,
                 state=Item.OPEN,
             )
-            serve += _locked(free.exclude(id__in=have).order_by("rank", "id"))[: count - len(serve)]
+            fresh = list(_locked(free.exclude(id__in=have).order_by("rank", "id"))[: count - len(serve)])
+            serve += mix_in_gold(corpus, user, fresh) if purpose == Item.QUEUE else fresh
         leases = _hold(corpus, user, serve + [item for item in mine if item.id in have])[: len(serve)]
     _suggest(corpus, leases)
     return leases

@@ -1,12 +1,13 @@
 """Sentences on their way into and out of the database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet, Subquery
+from django.db.models import QuerySet
 
 from annotator import models
+from annotator.errors import GoldsiftError
 from annotator.layers.base import TREEBANK, TWEETS
 from annotator.layers.catalogue import LAYERS
 from annotator.text.sentence import Sentence, Syntax, span_as_json, spans_from_json
@@ -96,11 +97,17 @@ def lock(sentences: Sequence[Stored]) -> None:
     list(rows.select_for_update(no_key=True).order_by("id").values_list("id"))
 
 
-def lock_with_twins(corpus: models.Corpus, sentence_id: int, layer: str) -> list[Stored]:
-    """Lock and load a sentence, and the tweets that share its answers."""
-    rows = models.Sentence.objects.filter(id=sentence_id)
+def lock_with_twins(corpus: models.Corpus, sentence_ids: Collection[int], layer: str) -> list[Stored]:
+    """Lock and load sentences, and the tweets that share their answers."""
+    rows = models.Sentence.objects.filter(id__in=sentence_ids)
     if LAYERS[layer].source_kind == TWEETS:
-        rows = models.Sentence.objects.filter(
-            fingerprint=Subquery(rows.values("fingerprint")), corpus=corpus, id__lte=F("corpus__last_sentence_id")
-        )
+        twins = models.Sentence.objects.filter(fingerprint__in=list(rows.values_list("fingerprint", flat=True)))
+        rows = twins.filter(corpus=corpus, source__ready=True)
     return load(rows.select_for_update(no_key=True, of=("self",)))
+
+
+def ids_at(corpus: models.Corpus, positions: Collection[int]) -> dict[int, int]:
+    """Position -> sentence id."""
+    if beyond := [position for position in positions if not 0 <= position < corpus.size]:
+        raise GoldsiftError(f"There is no sentence at position {beyond[0]}; the corpus has {corpus.size:,}.")
+    return dict(models.Sentence.objects.filter(corpus=corpus, position__in=positions).values_list("position", "id"))
