@@ -24,6 +24,11 @@ FILE_TYPES = {
 """Format -> suffix and content type."""
 
 
+def in_chunks(text: Iterator[str]) -> Iterator[bytes]:
+    while pieces := list(islice(text, 200)):
+        yield "".join(pieces).encode()
+
+
 @dataclass
 class Export:
     """`omissions` is complete once `chunks` has been read to its end."""
@@ -41,8 +46,7 @@ class Export:
         return self.format in WRITERS
 
     def chunks(self) -> Iterator[bytes]:
-        while pieces := list(islice(self.text, 200)):
-            yield "".join(pieces).encode()
+        return in_chunks(self.text)
 
     def omitted(self) -> str:
         """In words; empty if nothing was left out."""

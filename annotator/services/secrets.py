@@ -28,7 +28,9 @@ def token_holder(secret: str) -> User | None:
 
 
 def issue_link(kind: str, *, corpus: Corpus | None = None, role: str = "", user: User | None = None) -> str:
-    """The link's path. Every kind of link opens at /join/."""
+    """The link's path. A person's new link ends their earlier ones."""
+    if user:
+        Link.objects.filter(user=user).delete()
     secret = secrets.token_urlsafe(24)
     expires = timezone.now() + LINK_LIFE
     Link.objects.create(kind=kind, digest=digest(secret), corpus=corpus, role=role, user=user, expires=expires)

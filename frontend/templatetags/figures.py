@@ -16,3 +16,8 @@ def duration(seconds: float) -> str:
     if minutes < 1:
         return "under a minute"
     return f"{minutes} min" if minutes < 90 else f"{seconds / 3600:,.1f} h"
+
+
+@register.filter
+def decimal(value: float | None, digits: int = 2) -> str:
+    return f"{value:.{digits}f}" if isinstance(value, int | float) else "–"

@@ -1,5 +1,6 @@
 """Signing in and out, and the one-time links."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -17,7 +18,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotator.errors import GoldsiftError
 from annotator.models import Link
-from annotator.services.people import add_member
+from annotator.services.people import accept_invitation
 from annotator.services.secrets import find_link, use_link
 from annotator.site.throttle import Throttled, sign_in_attempt
 
@@ -76,6 +77,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not (link := find_link(secret)):
         context = {"title": "This link no longer works", "lead": "It has been used or has expired. Ask for a new one."}
         return render(request, "frontend/form_page.html", context, status=404)
+    if link.kind == Link.INVITATION and isinstance(request.user, User):
+        return _accept(request, link, request.user)
     form = JoinForm(request.POST if request.method == "POST" else None, instance=link.user)
     form.fields["username"].disabled = link.user is not None
     if form.is_valid():
@@ -86,14 +89,26 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
                 user.set_password(form.cleaned_data["password"])
                 user.is_superuser |= link.kind == Link.SETUP
                 user.save()
-                if link.kind == Link.INVITATION and link.corpus:
-                    add_member(corpus=link.corpus, name=user.username, role=link.role)
+                if link.kind == Link.INVITATION:
+                    accept_invitation(link, user)
             auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
         except GoldsiftError as error:
             messages.error(request, str(error))
         return redirect("home")
     titles = {Link.SETUP: "Create the admin", Link.INVITATION: f"Join {link.corpus}", Link.RESET: "Choose a password"}
-    return render(request, "frontend/form_page.html", {"title": titles[link.kind], "form": form})
+    return render(request, "frontend/form_page.html", {"title": titles[link.kind], "form": form, "link": link})
+
+
+def _accept(request: HttpRequest, link: Link, user: User) -> HttpResponse:
+    if request.method != "POST":
+        lead = f"You are invited as {link.role}, and signed in as {user}. To join as someone else, sign out first."
+        return render(
+            request, "frontend/form_page.html", {"title": f"Join {link.corpus}", "lead": lead, "form": forms.Form()}
+        )
+    with suppress(GoldsiftError), transaction.atomic():
+        use_link(link)
+        accept_invitation(link, user)
+    return redirect("home")
 
 
 urlpatterns = [
