@@ -1,4 +1,5 @@
 from annotator.models.corpus import Candidate, Corpus, Instance, Sentence, Source, Tally
+from annotator.models.draws import Draw
 from annotator.models.jobs import Job, Worker
 from annotator.models.people import ApiToken, Link, Membership, Role
 from annotator.models.queue import Item, Label, Lease
@@ -7,6 +8,7 @@ __all__ = [
     "ApiToken",
     "Candidate",
     "Corpus",
+    "Draw",
     "Instance",
     "Item",
     "Job",

@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from annotator.layers.base import Finding
+from annotator.layers.base import MODEL, Finding
 from annotator.models import Corpus, Tally
 from annotator.models.bulk import execute, pack_rows
+from annotator.sampling.strata import stratum_of
 
 Changes = Counter[tuple[str, tuple[Any, ...]]]
 """(topic, key) -> how far that count moves. The topics and their keys are:
@@ -14,10 +15,13 @@ instances  layer, rule row (None where no candidate matches), origin, decision
 sentences  layer, origin ("" while undecided): sentences that are judged as a whole
 verbs      phrase, "joined" or "split" for a positive and "" otherwise
 items      layer, purpose, state
+confidence layer, then a `sampling.strata.Stratum`: what a model decided
 """
 
 
 def count_finding(changes: Changes, layer: str, finding: Finding, step: int) -> None:
+    if finding.origin == MODEL and (stratum := stratum_of(finding)):
+        changes["confidence", (layer, *stratum)] += step
     if not finding.tokens:
         changes["sentences", (layer, finding.origin)] += step
         return
