@@ -164,6 +164,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Draw',
+            fields=[
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotator.item')),
+                ('layer', models.CharField(max_length=16)),
+                ('stratum', annotator.models.fields.PackedField()),
+                ('moment', annotator.models.fields.PackedField()),
+                ('inclusion_probability', models.FloatField()),
+                ('marked', annotator.models.fields.PackedField()),
+                ('rule', models.SmallIntegerField(null=True)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='annotator.corpus')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -267,5 +280,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='tally',
             constraint=models.UniqueConstraint(fields=('corpus', 'topic', 'key'), name='tally_once'),
+        ),
+        migrations.AddIndex(
+            model_name='draw',
+            index=models.Index(fields=['corpus', 'layer', 'item'], name='draw_order'),
         ),
     ]
