@@ -11,7 +11,7 @@ REACH = 3  # how far a rule looks
 EDGE = ["STAART"] * REACH  # the rules' name for what lies outside the sentence
 WORD, TAG = 0, 1
 # What each kind of rule compares its arguments with: a word or a tag, at any of these offsets.
-TEMPLATES = {
+TEMPLATES: dict[str, list[tuple[int, tuple[int, ...]]]] = {
     "PREVTAG": [(TAG, (-1,))],
     "NEXTTAG": [(TAG, (1,))],
     "PREV2TAG": [(TAG, (-2,))],
