@@ -29,7 +29,8 @@ def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
     tweets = read(data / "lexnorm" / "lexnorm2015-train.norm")
     for name in names:
         result = replace(cross_validate(detector_class(NONSTANDARD, name), tweets, Context()), seconds=0)
-        yield Row("NSW, lexnorm2015, 5 folds", name, result, _effort(tweets, result.predictions))
+        note = f"{_effort(tweets, result.predictions)}; {speed(name, tweets, data)}"
+        yield Row("NSW, lexnorm2015, 5 folds", name, result, note)
         if name == DEFAULT:
             rest, predictions = tweets[DEVELOPMENT:], result.predictions[DEVELOPMENT:]
             yield Row(
@@ -38,14 +39,14 @@ def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
 
     if DEFAULT in names:
         for size in (*FEW, len(tweets) - DEVELOPMENT):
-            result, note = _held_out(DEFAULT, tweets[DEVELOPMENT:][:size], tweets[:DEVELOPMENT], Settings())
-            yield Row(f"NSW, development set, trained on {size:,} tweets", DEFAULT, result, note)
+            result = _held_out(DEFAULT, tweets[DEVELOPMENT:][:size], tweets[:DEVELOPMENT], Settings())
+            yield Row(f"NSW, development set, trained on {size:,} tweets", DEFAULT, result)
 
     training, test = list(map(_as_test_set_1, tweets)), read(data / "lexnorm" / "lexnorm-1.2.norm")
     dense = [example for example in training if example.spans]  # nearer to Test set 1's share of marked words
     for task, examples in (("NSW, Test set 1", training), ("The same, trained only on tweets with an NSW", dense)):
         for name in names:
-            yield Row(task, name, *_held_out(name, examples, test, Settings(slang_is_nonstandard=False)))
+            yield Row(task, name, _held_out(name, examples, test, Settings(slang_is_nonstandard=False)))
 
 
 def read(path: Path) -> list[Example]:
@@ -58,14 +59,21 @@ def _as_test_set_1(example: Example) -> Example:
     return Example(sentence, [span for span in example.spans if span.normal and " " not in span.normal])
 
 
-def _held_out(name: str, training: list[Example], test: list[Example], settings: Settings) -> tuple[Result, str]:
-    """Empties the caches of words before each step, so that no time is flattered by an earlier row."""
+def _held_out(name: str, training: list[Example], test: list[Example], settings: Settings) -> Result:
+    detector = detector_class(NONSTANDARD, name).train(training, Context(settings))
+    return replace(score_on(detector, test), seconds=0)
+
+
+def speed(name: str, training: list[Example], data: Path) -> str:
+    """Times each step with empty caches of words, and predicts a corpus that training has not seen."""
+    unseen = [tweet for file in input_files([data / "ritter" / "ner.txt"]) for tweet in read_tweets(file)]
     _forget_words()
     start = process_time()
-    detector = detector_class(NONSTANDARD, name).train(training, Context(settings))
-    seconds = process_time() - start
+    detector = detector_class(NONSTANDARD, name).train(training, Context())
     _forget_words()
-    return score_on(detector, test), f"trains in {seconds:.1f} s"
+    trained = process_time()
+    detector.predict(unseen)
+    return f"trains in {trained - start:.1f} s; {len(unseen) / (process_time() - trained):,.0f} unseen tweets a second"
 
 
 def _forget_words() -> None:

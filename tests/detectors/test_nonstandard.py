@@ -91,7 +91,7 @@ def test_settings_overrule_labels(name):
     assert list(found(trained(name), text)) == ["lol", "u", "fam"]
     detector = train(name, TWEETS * 4, slang_is_nonstandard=False, words=["Fam"])
     assert list(found(detector, text + " lmaooo")) == ["u"]
-    assert predict(detector, "lol FAM").risk == 0
+    assert predict(detector, "lol FAM fam's").risk == 0
 
 
 def test_risk_is_higher_where_the_evidence_is_mixed():
@@ -127,6 +127,11 @@ def test_saving_and_batching_change_nothing(name, tmp_path):
 def test_labels_that_cannot_train_get_a_plain_message(name, tweets, message):
     with pytest.raises(GoldsiftError, match=message):
         train(name, tweets)
+
+
+def test_the_normalisers_fill_what_the_labels_leave_blank():
+    blank = [Example(tweet.sentence, [span._replace(normal=None) for span in tweet.spans]) for tweet in TWEETS]
+    assert found(train("default", blank), "are u goin") == {"u": "you", "goin": "going"}
 
 
 def test_the_default_trains_on_the_least_that_it_accepts():

@@ -50,7 +50,9 @@ class Conventions:
     def is_standard(self, token: str) -> bool:
         """Whether the settings forbid marking the token."""
         word = fold(token)
-        return word in self.own or (not self.slang_is_nonstandard and is_slang(word))
+        if self.own and (word in self.own or (in_dictionary(word, self.own) and not in_dictionary(word))):
+            return True
+        return not self.slang_is_nonstandard and is_slang(word)
 
     def normal(self, token: str) -> str | None:
         word = fold(token)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ml.detectors.nonstandard.patterns import Patterns
 from ml.detectors.nonstandard.tweets import Tweets
 from ml.detectors.trees import Trees, sigmoid
 
-TREES = {
+TREES: dict[str, Any] = {
     "max_iter": 150,
     "learning_rate": 0.07,
     "max_leaf_nodes": 32,

@@ -22,7 +22,9 @@ from ml.detectors import words
 from ml.detectors.nonstandard.common import candidates, is_slang, squeezed
 from ml.detectors.nonstandard.paper_features import VOWEL_RUNS, letter_log_probability
 
+SYMBOL, MENTION, HASHTAG, LINK, NUMBER, WORD = range(6)  # the kinds of token
 LONGEST_WORD = 40
+_SIGNS = {"@": MENTION, "#": HASHTAG}
 _TRIPLE = re.compile(r"(.)\1\1")
 _LAUGHTER = re.compile(r"(?:[hjkw][aeiouk]+){2}|^(?:[aeiou]+[hw]+|h?m+|u+g+h+|x[ox]+)$")
 
@@ -30,9 +32,9 @@ _LAUGHTER = re.compile(r"(?:[hjkw][aeiouk]+){2}|^(?:[aeiou]+[hw]+|h?m+|u+g+h+|x[
 class Spelling(NamedTuple):
     """The defaults describe a token that is no word."""
 
-    kind: float = 0  # 0: punctuation or emoji, 1: mention, 2: hashtag, 3: link, 4: number, 5: word
+    kind: float = SYMBOL
     length: float = 0
-    word_class: float = 0  # a coarse Brown cluster, or the kind of a token without one
+    word_class: float = 0  # a kind, 6 to 11 for punctuation, or 12 and up for a coarse Brown cluster
     frequency: float = 0
     foreign: float = 0  # how much commoner it is in another language
     known: float = 0
@@ -77,13 +79,13 @@ class Spelling(NamedTuple):
 def spelling(word: str) -> Spelling:
     """`word` is folded."""
     if len(word) > LONGEST_WORD or not is_word(word):
-        kind = 3 if "://" in word else 4 if word[:1].isdigit() else {"@": 1, "#": 2}.get(word[:1], 0)
-        return Spelling(kind, len(word), word_class=kind or 6 + ":.,!?".find(word[:1]) + 1)
+        kind = LINK if "://" in word else NUMBER if word[:1].isdigit() else _SIGNS.get(word[:1], SYMBOL)
+        return Spelling(kind, len(word), word_class=kind or 7 + ":.,!?".find(word[:1]))
     frequency, known, cluster = words.frequency(word), in_dictionary(word), words.cluster(word)
     return Spelling(
-        kind=5,
+        kind=WORD,
         length=len(word),
-        word_class=12 + int(cluster[:6], 2) if cluster else 5,
+        word_class=12 + int(cluster[:6], 2) if cluster else WORD,
         frequency=frequency,
         foreign=words.foreign_frequency(word) - frequency,
         known=known,

@@ -6,7 +6,7 @@ import numpy as np
 
 from annotator.layers.nonstandard.dictionary import fold
 from annotator.text.sentence import Sentence
-from ml.detectors.nonstandard.spelling import Spelling, spelling
+from ml.detectors.nonstandard.spelling import WORD, Spelling, spelling
 
 LOWER, CAPITALISED, CAPITALS, MIXED = 1, 2, 3, 4
 
@@ -47,7 +47,7 @@ class Tweets:
 
     def elsewhere(self, values: np.ndarray) -> np.ndarray:
         """The mean over the other words of each token's tweet."""
-        counted = self["kind"] == 5
+        counted = self["kind"] == WORD
         total, number = (np.bincount(self.tweet, each)[self.tweet] - each for each in (values * counted, counted * 1))
         return total / np.maximum(number, 1)
 
