@@ -22,8 +22,8 @@ def add_member(*, corpus: Corpus, name: str, role: str) -> User:
         except ValidationError as error:
             raise GoldsiftError(f"{name!r} cannot be a user name. {' '.join(error.messages)}") from error
         user.save()
-    Membership.objects.update_or_create(corpus=corpus, user=user, defaults={"role": role})
-    if user.has_usable_password():  # A link that another corpus's admin holds must not open this one too.
+    _, is_new = Membership.objects.update_or_create(corpus=corpus, user=user, defaults={"role": role})
+    if is_new:  # A link that another corpus's admin holds must not open this one too.
         Link.objects.filter(kind=Link.RESET, user=user).delete()
     return user
 
