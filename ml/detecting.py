@@ -24,15 +24,16 @@ from annotator.services.importing import drop_uploads
 from annotator.text.sentence import PHRASAL_VERBS, Sentence
 from annotator.wording import counted
 from ml.detectors.base import Detector, Prediction
+from ml.detectors.catalogue import load_detector
 from ml.inputs import Inputs
 from ml.models import Version, models_folder
-from ml.training.versions import open_version, scratch_folder
+from ml.training.versions import files_of, open_version, scratch_folder
 
 BATCH = 1000
 OUTPUT_FORMATS = [name for name in FILE_TYPES if name != "lexicon"]
 
 # Only `try_text` uses this, and its lane runs one job at a time: a detector need not be safe across threads.
-_opened = lru_cache(6)(open_version)
+_loaded = lru_cache(6)(load_detector)
 
 
 def live_versions(corpus: Corpus, format_name: str = "jsonl") -> list[Version]:
@@ -122,7 +123,7 @@ def output_of(job: Job) -> Path | None:
 
 def try_text(run: Run, text: str) -> None:
     """Each line is a sentence or tweet. The result holds their jsonl records."""
-    detectors = {version.layer: _opened(version) for version in live_versions(run.corpus)}
+    detectors = {version.layer: _loaded(files_of(version)) for version in live_versions(run.corpus)}
     lines = (tweet(line, str(number), "text") for number, line in enumerate(text.splitlines(), 1))
     records = label(detectors, (line for line in lines if line.tokens), run.corpus.settings)
     run.result = {"records": [record_as_json(record) for record in records]}

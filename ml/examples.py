@@ -63,7 +63,7 @@ def as_example(sentence: Text, findings: Sequence[Finding]) -> Example:
         sentence,
         [finding.span() for finding in trusted if finding.decision],
         complete,
-        frozenset(() if complete else (f.tokens for f in trusted if f.tokens and not f.decision)),
+        frozenset(finding.tokens for finding in trusted if finding.tokens and not finding.decision),
         {finding.tokens: finding.by_rule for finding in findings if finding.by_rule is not None},
     )
 

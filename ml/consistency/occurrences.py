@@ -37,7 +37,7 @@ def occurrences(layer: str, examples: Sequence[Example], guesses: Sequence[Predi
 
 def _verbs(number: int, example: Example, guess: Prediction | None) -> Iterator[Occurrence]:
     scores, positives = guess.scores if guess else {}, {span.tokens for span in example.spans}
-    seen = {*scores, *example.by_rule} if example.complete else ()
+    seen = scores if example.complete else ()
     for tokens in sorted({*positives, *example.negatives, *seen}):
         match = describe(example.sentence, tokens)
         label = MARKED if tokens in positives else UNMARKED

@@ -105,13 +105,14 @@ class Material:
 
     @cached_property
     def open_to_trials(self) -> list[int]:
-        """Neither in a held-out document nor nearly the same as a sentence in one."""
-        ids = list(self.examples)
-        barred = {pk for pk in ids if self.lots[pk] < HELD_OUT}
+        """Outside the held-out documents, and no near-duplicate of their sentences unless most of the corpus is."""
+        ids, echoes = list(self.examples), set[int]()
         for one, other in near_duplicates(self.pick(ids)):
-            if not barred.isdisjoint(pair := (ids[one], ids[other])):
-                barred.update(pair)
-        return [pk for pk in ids if pk not in barred]
+            if min(self.lots[ids[one]], self.lots[ids[other]]) < HELD_OUT:
+                echoes.update((ids[one], ids[other]))
+        outside = [pk for pk in ids if self.lots[pk] >= HELD_OUT]
+        unlike = [pk for pk in outside if pk not in echoes]
+        return unlike if 2 * len(unlike) >= len(outside) else outside
 
     def counts(self) -> dict[str, Any]:
         examples = self.examples.values()

@@ -42,19 +42,19 @@ def has_files(version: Version) -> bool:
     return bool(version.folder_name) and version.folder.is_dir()
 
 
-def _files(version: Version, part: str) -> Path:
+def files_of(version: Version, part: str = DETECTOR) -> Path:
     if not has_files(version):
         raise GoldsiftError(f"The files of version {version.number} for {version.layer} are gone. Train a new version.")
     return version.folder / part
 
 
 def open_version(version: Version, part: str = DETECTOR) -> Detector:
-    return load_detector(_files(version, part))
+    return load_detector(files_of(version, part))
 
 
 def trial_sentences(version: Version) -> set[int]:
     """The ids of the sentences that the trial learned from."""
-    return set(json.loads(_files(version, SENTENCES).read_bytes())[TRIAL])
+    return set(json.loads(files_of(version, SENTENCES).read_bytes())[TRIAL])
 
 
 def scratch_folder(corpus: Corpus) -> Path:
@@ -96,7 +96,7 @@ def publish(version: Version, draft: Path, live: bool) -> None:
 
 @transaction.atomic
 def make_live(version: Version) -> None:
-    _files(version, DETECTOR)
+    files_of(version)
     Corpus.objects.select_for_update(no_key=True).get(id=version.corpus.id)
     versions_of(version.corpus, version.layer).filter(live=True).update(live=False)
     Version.objects.filter(id=version.id).update(live=True)
@@ -115,7 +115,7 @@ def prune(corpus: Corpus, layer: str) -> None:
 
 def zipped(version: Version) -> IO[bytes]:
     """A temporary file that `ml.load_detector` opens."""
-    folder = _files(version, DETECTOR)
+    folder = files_of(version)
     spool = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
     with zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for path in sorted(folder.rglob("*")):
