@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -86,6 +87,17 @@ def detect(corpus: Corpus, sentences: Iterable[Sentence], format_name: str) -> E
     return export_records(label(detectors, sentences, corpus.settings), format_name, WriteOptions(corpus.settings))
 
 
+@contextmanager
+def using_uploads(paths: list[str]) -> Iterator[None]:
+    """Uploads go once they are used or refused. A job that was cut off still needs them."""
+    try:
+        yield
+    except GoldsiftError:
+        drop_uploads(paths)
+        raise
+    drop_uploads(paths)
+
+
 def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
     """The output stays for a day."""
     done = 0
@@ -97,20 +109,15 @@ def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
             yield sentence
 
     output = scratch_folder(run.corpus) / f"detected{FILE_TYPES[format_name][0]}"
-    try:
+    with using_uploads(inputs["paths"]), output.open("wb") as file:
         export = detect(run.corpus, sentences(), format_name)
-        with output.open("wb") as file:
-            file.writelines(export.chunks())
-    except GoldsiftError:
-        drop_uploads(inputs["paths"])
-        raise
+        file.writelines(export.chunks())
     run.result = {
         "sentences": done,
         "omitted": export.omissions.total,
         "download": f"/api/jobs/{run.job.id}/detections/",
         "file": os.path.relpath(output, models_folder(run.corpus.id)),
     }
-    drop_uploads(inputs["paths"])
     return f"Labelled {counted(done, 'sentence')}. {export.omitted()}".strip()
 
 

@@ -19,7 +19,7 @@ from ml.training.schedule import decisions_until_due
 from ml.training.suggesting import is_adaptive
 from ml.training.versions import versions_of
 
-ERRORS_A_PAGE, VERSIONS_SHOWN = 20, 30
+ERRORS_A_PAGE, VERSIONS_SHOWN = 50, 30
 ABOUT = {
     "gap": "Gap baseline",
     "tagger": "Gappy tagger",
@@ -44,6 +44,7 @@ def detectors(page: Page) -> HttpResponse:
     live, versions = every.filter(live=True).first(), list(every[:VERSIONS_SHOWN])
     if live and live not in versions:
         versions.append(live)
+    trained = set(Version.objects.filter(corpus=corpus, live=True).values_list("layer", flat=True))
     comparison = find_report(corpus, layer.name, Report.COMPARISON)
     curve = find_report(corpus, layer.name, Report.CURVE)
     return page.render(
@@ -65,8 +66,7 @@ def detectors(page: Page) -> HttpResponse:
         page=Paginator(with_sentences(corpus, live.errors if live else []), ERRORS_A_PAGE).get_page(
             page.request.GET.get("page")
         ),
-        can_try=Version.objects.filter(corpus=corpus, live=True).exists(),
-        layer_titles={name: each.title for name, each in LAYERS.items()},
+        trained=[each.title.lower() for name, each in LAYERS.items() if name in trained],
         longest_text=LONGEST_TEXT,
     )
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from annotator.errors import GoldsiftError
 from annotator.jobs.runner import Run
-from annotator.services.importing import drop_uploads
 from annotator.wording import counted
+from ml.detecting import using_uploads
 from ml.detectors.base import Example
 from ml.detectors.catalogue import DEFAULT, DETECTORS, detector_class
 from ml.detectors.evaluation import Result, cross_validate, score_on
@@ -29,12 +29,14 @@ def store_report(run: Run, layer: str, kind: str, content: dict[str, Any]) -> No
 def evaluate(run: Run, layer: str, detector: str, folds: int, test: dict[str, Any] | None) -> str:
     """By cross-validation, or on a test file. The result is None where there is nothing to score."""
     try:
-        judges = _read_test(Inputs(**test), layer) if test else None
-        material = Material.read(run.corpus, layer)
+        with using_uploads(test["paths"] if test else []):
+            judges = _read_test(Inputs(**test), layer) if test else None
+            return _evaluate(run, Material.read(run.corpus, layer), detector, folds, judges)
     except CannotLearn as reason:
         return str(reason)
-    finally:
-        drop_uploads(test["paths"] if test else ())
+
+
+def _evaluate(run: Run, material: Material, detector: str, folds: int, judges: list[Example] | None) -> str:
     names = _all_names(material) if detector == ALL else [detector]
     examples, systems = judges or material.pick(material.examples), []
     for number, name in enumerate(names):
@@ -44,7 +46,8 @@ def evaluate(run: Run, layer: str, detector: str, folds: int, test: dict[str, An
 
         report(0)
         try:
-            systems.append({"detector": name} | score_as_json(examples, _score(material, name, folds, judges, report)))
+            result = _score(material, name, folds, judges, report)
+            systems.append({"detector": name} | score_as_json(examples, result, material.typed))
         except GoldsiftError as error:
             if name == ENCODER == detector:
                 raise
@@ -52,14 +55,14 @@ def evaluate(run: Run, layer: str, detector: str, folds: int, test: dict[str, An
     scored = [system for system in systems if "f" in system]
     if not scored:
         return systems[0]["problem"]
-    run.result = {"layer": layer, "sentences": sum(map(is_decided, examples)), "systems": systems}
+    run.result = {"layer": material.layer, "sentences": sum(map(is_decided, examples)), "systems": systems}
     if judges:
         trained_on = {tuple(example.sentence.tokens) for example in material.examples.values() if is_decided(example)}
         run.result["also_in_corpus"] = sum(tuple(example.sentence.tokens) in trained_on for example in judges)
     else:
         run.result["folds"] = folds
         if detector == ALL:
-            store_report(run, layer, Report.COMPARISON, run.result)
+            store_report(run, material.layer, Report.COMPARISON, run.result)
     return "\n".join(f"{system['detector']}: {describe_score(system)}" for system in scored)
 
 
@@ -103,7 +106,7 @@ def learning_curve(run: Run, layer: str) -> str:
             detector = material.train(name, sorted(labelled[:size] + by_rule), material.blind_context)
         except CannotLearn:
             continue
-        points.append({"sentences": size} | score_as_json(judges, score_on(detector, judges)))
+        points.append({"sentences": size} | score_as_json(judges, score_on(detector, judges), material.typed))
     if not points:
         return "Too few labels to hold some out and still learn. Annotate or import more."
     run.result = {"layer": layer, "detector": name, "held_out": len(judges), "points": points}

@@ -11,6 +11,7 @@ import orjson
 from django.db.models import Count
 
 from annotator.errors import GoldsiftError
+from annotator.layers.catalogue import LAYERS
 from annotator.models import Corpus
 from annotator.text.sentence import ENTITIES, PHRASAL_VERBS
 from annotator.wording import counted
@@ -73,6 +74,10 @@ class Material:
         lexicon = {phrase: kind for phrase, kind in self.context.lexicon.items() if phrase not in given_away}
         return Context(self.context.settings, lexicon, self.context.nonstandard, self.context.cache)
 
+    @property
+    def typed(self) -> bool:
+        return len(LAYERS[self.layer].tags(self.corpus.settings)) > 1
+
     def pick(self, ids: Iterable[int]) -> list[Example]:
         return [self.examples[pk] for pk in ids]
 
@@ -120,6 +125,7 @@ class Material:
         origins = Counter(span.origin for example in examples for span in example.spans)
         return {
             "sentences": labelled,
+            "read_in_full": sum(example.complete for example in examples),
             "spans": origins.total(),
             "spans_by_origin": dict(origins),
             "rule_sentences": len(examples) - labelled,

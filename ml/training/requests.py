@@ -54,12 +54,12 @@ def _about(action: str, layer: str) -> str:
 def request_training(corpus: Corpus, layer: str, detector: str = DEFAULT, force: bool = False, **how: Any) -> Job:
     """`how` is `enqueue`'s user and here."""
     arguments = {"layer": layer, "detector": detector, "force": force}
-    return enqueue(TRAIN, corpus, _about("Train a detector", layer), arguments, lane=training_lane(layer), **how)
+    return _once(TRAIN, corpus, _about("Train a detector", layer), arguments, lane=training_lane(layer), **how)
 
 
 def request_routing(corpus: Corpus, layer: str, **how: Any) -> Job:
     task, title = "ml.training.retraining.update_routing", _about("Update the queue", layer)
-    return enqueue(task, corpus, title, {"layer": layer}, lane=routing_lane(layer), **how)
+    return _once(task, corpus, title, {"layer": layer}, lane=routing_lane(layer), **how)
 
 
 @transaction.atomic
@@ -108,4 +108,11 @@ def request_try(corpus: Corpus, text: str) -> Job:
 
 def _analysis(task: str, corpus: Corpus, title: str, arguments: dict[str, Any], **how: Any) -> Job:
     """Analyses share a lane, so that they leave a worker's other threads free. A command's runs in its own process."""
-    return enqueue(task, corpus, title, arguments, lane=None if how.get("here") else "analysis", **how)
+    return _once(task, corpus, title, arguments, lane=None if how.get("here") else "analysis", **how)
+
+
+def _once(task: str, corpus: Corpus, title: str, arguments: dict[str, Any], **how: Any) -> Job:
+    """A person who asks again gets the job that is still waiting. It will see every label so far."""
+    waiting = corpus.jobs.filter(state=Job.QUEUED, task=task, user=how["user"]) if how.get("user") else []
+    same = next((job for job in waiting if job.arguments == arguments), None)
+    return same or enqueue(task, corpus, title, arguments, **how)

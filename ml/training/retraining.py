@@ -91,7 +91,8 @@ def _trial(material: Material, version: Version) -> Detector | None:
     except CannotLearn:
         return None
     result = score_on(trial, judges)
-    version.score, version.errors = score_as_json(judges, result), errors_as_json(material.held_out, judges, result)
+    version.score = score_as_json(judges, result, material.typed)
+    version.errors = errors_as_json(material.held_out, judges, result)
     return trial
 
 

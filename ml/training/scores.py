@@ -11,8 +11,8 @@ MOST_ERRORS = 500
 MISSED, EXTRA = "missed", "extra"
 
 
-def score_as_json(examples: Sequence[Example], result: Result) -> dict[str, Any]:
-    """Spans match by their tokens. `typed_f`, given where the labels have several tags, also asks for the tag."""
+def score_as_json(examples: Sequence[Example], result: Result, typed: bool) -> dict[str, Any]:
+    """Spans match by their tokens. With `typed`, `typed_f` also asks for the right tag."""
     counts = result.counts
     score: dict[str, Any] = {
         "precision": counts.precision,
@@ -23,7 +23,7 @@ def score_as_json(examples: Sequence[Example], result: Result) -> dict[str, Any]
         "predicted": counts.predicted,
         "gold": counts.gold,
     }
-    if len({span.tag for example in examples for span in example.spans}) > 1:
+    if typed:
         pairs = zip(examples, result.predictions, strict=True)
         score["typed_f"] = sum((count(example, guess, typed=True) for example, guess in pairs), Counts()).f
     return score

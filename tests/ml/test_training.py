@@ -66,7 +66,7 @@ def test_a_version_ships_every_label_and_is_scored_without_the_held_out(labelled
 def test_a_clearly_worse_version_stays_off_until_an_admin_chooses_it(verbs, ask):
     by_noun = treebank(0, 200, lambda number, phrase: number // 24 % 2 == 0)  # which the gap baseline cannot see
     verbs.load("treebank", by_noun, "labelled.cupt")
-    verbs.load("treebank", unverbs(200, 220), "open.cupt")
+    verbs.load("treebank", unlabelled(200, 220), "open.cupt")
     ask("train", layer=VERBS)
     suggested = list(verbs.corpus.items.order_by("id").values_list("suggestion", flat=True))
 

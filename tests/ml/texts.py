@@ -2,7 +2,7 @@
 
 from itertools import product
 
-NOUNS = "plan map clerk bus teacher ladder budget forecast engine neighbour letter garden recipe pilot window".split()
+NOUNS = ["plan", "map", "clerk", "bus", "cook", "van", "tool", "sum", "oven", "vet", "note", "yard", "dish"]
 SUBJECTS = ["We", "They", "Students", "Farmers", "Nurses", "Sailors"]
 IDIOMS, LITERALS = ["count on", "look after"], ["sit on", "walk after"]
 LEXICON = "\n".join(IDIOMS + LITERALS)
@@ -10,7 +10,7 @@ COLUMNS = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MIS
 
 
 def clause(number, subject, phrase, noun, marked):
-    """ "We count often on the plan": the rule table asks about it. `marked` is None for no label."""
+    """Such as "We count often on the plan": the rule table asks about it. `marked` is None for no label."""
     verb, preposition = phrase.split()
     rows = [
         (subject, "NOUN", "NNS", 2, "nsubj", "*"),
@@ -29,7 +29,7 @@ def clause(number, subject, phrase, noun, marked):
 
 
 def treebank(start, stop, marks=lambda number, phrase: phrase in IDIOMS):
-    """Sentences `start` to `stop`, which go round the four phrases. A made-up last word keeps them from being near-duplicates."""
+    """Sentences `start` to `stop`, which go round the four phrases. A made-up last word tells them apart."""
     frames = list(product(NOUNS, SUBJECTS, IDIOMS + LITERALS))
     clauses = (
         clause(number, subject, phrase, noun, marks(number, phrase))

@@ -4,6 +4,8 @@ import { call } from "./api.js";
 /** @typedef {{layer: string, tokens: number[], tag: string, phrase?: string, normal?: string, probability?: number}} Span */
 /** @typedef {{tokens: string[], spans: Span[]}} Labelled */
 
+/** @type {Record<string, string>} */
+const NAMES = { phrasal_verbs: "phrasal verb", nonstandard: "non-standard", entities: "entity" };
 const PLAIN_TAGS = ["PV", "ENT", "ill-OOV"];
 
 /** @param {string} name @param {...(string | Node)} content */
@@ -13,13 +15,13 @@ function element(name, ...content) {
   return made;
 }
 
-/** @param {Labelled} record @param {Record<string, string>} titles */
-function show({ tokens, spans }, titles) {
+/** @param {Labelled} record */
+function show({ tokens, spans }) {
   const marked = new Set(spans.flatMap((span) => span.tokens));
   const words = tokens.flatMap((word, index) => [marked.has(index) ? element("mark", word) : word, " "]);
   const notes = spans.map((span) => {
     const details = [
-      titles[span.layer].toLowerCase().replace(/ies$/, "y").replace(/s$/, ""),
+      NAMES[span.layer],
       PLAIN_TAGS.includes(span.tag) ? "" : span.tag,
       span.normal ? `for “${span.normal}”` : "",
       span.probability === undefined ? "" : `${Math.min(99, Math.round(100 * span.probability))}% sure`,
@@ -46,7 +48,6 @@ const form = document.querySelector("form#try-it");
 const [box, found] = [form?.querySelector("textarea"), document.getElementById("found")];
 if (form instanceof HTMLFormElement && box && found) {
   const corpus = form.dataset.corpus ?? "";
-  const titles = JSON.parse(document.getElementById("layer-titles")?.textContent ?? "{}");
   let latest = 0;
 
   // The worker loads the detectors while the person is still typing.
@@ -59,7 +60,7 @@ if (form instanceof HTMLFormElement && box && found) {
     /** @param {string} message */
     const say = (message) => found.textContent === message || display([element("p", message)]);
     try {
-      display((await detect(corpus, box.value, say)).flatMap((record) => show(record, titles)));
+      display((await detect(corpus, box.value, say)).flatMap(show));
     } catch (error) {
       say(error instanceof TypeError ? "The server cannot be reached." : /** @type {Error} */ (error).message);
     }
