@@ -249,6 +249,23 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('corpus', 'user'), name='member_once')],
             },
         ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=64)),
+                ('job_id', models.BigIntegerField()),
+                ('digest', models.CharField(max_length=64)),
+                ('card', annotator.models.fields.PackedField()),
+                ('files', annotator.models.fields.PackedField()),
+                ('placement', annotator.models.fields.PackedField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='annotator.corpus')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('corpus', 'name'), name='release_once')],
+            },
+        ),
         migrations.AddIndex(
             model_name='item',
             index=models.Index(fields=['corpus', 'layer', 'purpose', 'state', 'rank', 'id'], name='item_order'),
