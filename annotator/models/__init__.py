@@ -3,6 +3,7 @@ from annotator.models.draws import Draw
 from annotator.models.jobs import Job, Worker
 from annotator.models.people import ApiToken, Link, Membership, Role
 from annotator.models.queue import Item, Label, Lease
+from annotator.models.releases import Release
 
 __all__ = [
     "ApiToken",
@@ -16,6 +17,7 @@ __all__ = [
     "Lease",
     "Link",
     "Membership",
+    "Release",
     "Role",
     "Sentence",
     "Source",
