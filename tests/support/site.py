@@ -3,11 +3,15 @@
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import uuid
+from contextlib import closing
 from pathlib import Path
 
+import psutil
+import psycopg
 import requests
 
 from tests.support.servers import Redis, free_port, wait_for
@@ -15,18 +19,29 @@ from tests.support.servers import Redis, free_port, wait_for
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 class Site:
     def __init__(self, home, postgres=None):
-        self.home, self.server = Path(home), None
+        self.home, self.postgres, self.server, self.started = Path(home), postgres, None, []
         self.redis = Redis() if postgres else None
         self.env = os.environ | {
             "GOLDSIFT_HOME": str(home),
             "DATABASE_URL": postgres.new_database() if postgres else "",
             "REDIS_URL": self.redis.url if self.redis else "",
+            "GOLDSIFT_URL": "",
+            "GOLDSIFT_HOSTS": "",
+            "PYTHONDONTWRITEBYTECODE": "",
         }
 
     def start(self, *words, **options):
-        return subprocess.Popen([sys.executable, MANAGE, *map(str, words)], env=self.env, **options)
+        self.started.append(subprocess.Popen([sys.executable, MANAGE, *map(str, words)], env=self.env, **options))
+        return self.started[-1]
 
     def attempt(self, *words):
         command = [sys.executable, MANAGE, *map(str, words)]
@@ -41,6 +56,16 @@ class Site:
     def records(self, corpus):
         return [json.loads(line) for line in self.run("export", corpus).split("\n") if line]
 
+    def sql(self, query):
+        """Rows straight from the database, whatever state the server is in."""
+        if self.postgres:
+            connection = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
+        else:
+            connection = sqlite3.connect(self.home / "goldsift.sqlite3", timeout=60, isolation_level=None)
+        with closing(connection):
+            cursor = connection.execute(query)
+            return cursor.fetchall() if cursor.description else None
+
     def serve(self, *words, port=None):
         self.port = port or free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", self.home / "serve.log"
@@ -50,10 +75,20 @@ class Site:
 
         def is_up():
             assert self.server.poll() is None, self.log.read_text()
-            return requests.get(f"{self.url}/healthz", timeout=30).ok
+            return self.health().ok
 
-        wait_for(is_up, ignoring=requests.ConnectionError)
+        wait_for(is_up, seconds=120, ignoring=requests.ConnectionError)
         return self
+
+    def health(self):
+        with requests.Session() as session:
+            session.trust_env = False
+            return session.get(f"{self.url}/healthz", timeout=120)
+
+    def worker(self):
+        """The server's own worker process."""
+        children = psutil.Process(self.server.pid).children
+        return wait_for(lambda: next(filter(is_running, children()), None))
 
     def setup_link(self):
         return re.search(r"http\S+/join/\S+", self.log.read_text())[0]
@@ -70,6 +105,9 @@ class Site:
 
     def close(self):
         self.stop()
+        for process in self.started:
+            process.kill()
+            process.wait()
         if self.redis:
             self.redis.stop()
 
