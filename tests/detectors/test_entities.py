@@ -108,7 +108,7 @@ def test_the_pipeline_has_the_papers_features():
     tweet, dictionary = sentence("c u in Paris"), DictionaryWords.train([], Context())
     features = Columns(tweet.tokens, dictionary.predict([tweet])[0], dictionary).features()[2]
     assert len(set(features)) == 4 * 9 + 1 + 7  # nine n-grams of W, P, D and L; capitals; conjunctions
-    assert {"W3@-3=<>|c|u", "W2@1=Paris|<>", "C3@-1=0|0|1", "L2@-1=ill-OOV|IV", "WPDL=in|IN|IV|IV"} <= set(features)
+    assert {"W3@-3=<>|c|u", "W2@1=paris|<>", "C3@-1=l|l|C", "L2@-1=ill-OOV|IV", "WPDL=in|IN|IV|IV"} <= set(features)
 
 
 def test_the_pipeline_never_reads_a_prediction_by_a_detector_that_saw_the_tweet():

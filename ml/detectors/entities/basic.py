@@ -10,13 +10,15 @@ from annotator.text.sentence import Sentence
 from ml.detectors import pos
 from ml.detectors.base import Context, Example
 from ml.detectors.crf import Crf
+from ml.detectors.entities.clues import case_of, describe
 from ml.detectors.entities.common import EntityDetector, Found
 from ml.detectors.entities.lattice import FAINTEST, Lattice, encode, place_of
 
 BIO = "BIO"
 AS_BIO = [BIO.index(label) for label in "OBIIB"]  # for each of the lattice's labels
 IMPOSSIBLE = -1e4
-PENALTY = 0.1
+PENALTY = 0.01
+RARELY_CAPITALISED = -2.5  # log odds
 # The offsets of the first and last token: the unigram at 0, bigrams starting at -2..1, trigrams centred on -2..1.
 NGRAMS = [(0, 0), *((start, start + 1) for start in range(-2, 2)), *((mid - 1, mid + 1) for mid in range(-2, 2))]
 EDGE = ["<>"] * 3
@@ -40,9 +42,23 @@ def merged(*groups: Features) -> Features:
     return [[feature for group in token for feature in group] for token in zip(*groups, strict=True)]
 
 
+def tweet_tags(tokens: Sequence[str]) -> list[str]:
+    """Penn tags, with Ritter's for what only tweets have. Capitals mislead here, so names go by their usual case."""
+    tags = pos.tag(tokens)
+    for index, token in enumerate(tokens):
+        word, tag = describe(token), tags[index]
+        if word.case in "@#" or token == "RT":
+            tags[index] = {"@": "USR", "#": "HT"}.get(word.case, "RT")
+        elif word.odds > 0 and tag.startswith(("NN", "JJ", "VB")):
+            tags[index] = "NNP"
+        elif word.odds < RARELY_CAPITALISED and tag == "NNP":
+            tags[index] = pos.lexicon().get(word.lower, tag)
+    return tags
+
+
 def basic_features(tokens: Sequence[str], tags: Sequence[str]) -> Features:
-    capitals = [str(int(token[:1].isupper())) for token in tokens]
-    return merged(ngrams("W", tokens), ngrams("P", tags), ngrams("C", capitals, [(-1, 1)]))
+    words, cases = [token.lower() for token in tokens], [case_of(token) for token in tokens]
+    return merged(ngrams("W", words), ngrams("P", tags), ngrams("C", cases, [(-1, 1)]))
 
 
 def viterbi(first: np.ndarray, steps: Iterable[np.ndarray]) -> list[int]:
@@ -63,7 +79,7 @@ class BasicCrf(EntityDetector):
     opening = np.array([0, IMPOSSIBLE, 0])  # no tweet starts with I
 
     def _fit(self, tweets: Sequence[Example], context: Context) -> None:
-        self._fit_crf(tweets, (basic_features(t.sentence.tokens, pos.tag(t.sentence.tokens)) for t in tweets))
+        self._fit_crf(tweets, (basic_features(t.sentence.tokens, tweet_tags(t.sentence.tokens)) for t in tweets))
 
     def _fit_crf(self, tweets: Sequence[Example], features: Iterable[Features]) -> None:
         labels = ([BIO[AS_BIO[i]] for i in encode(map(place_of, t.spans), len(t.sentence.tokens))] for t in tweets)
@@ -82,7 +98,9 @@ class BasicCrf(EntityDetector):
         return scores
 
     def _scores(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-        return [self.state_scores(basic_features(sentence.tokens, pos.tag(sentence.tokens))) for sentence in sentences]
+        return [
+            self.state_scores(basic_features(sentence.tokens, tweet_tags(sentence.tokens))) for sentence in sentences
+        ]
 
     def _find(self, sentences: Sequence[Sentence]) -> list[Found]:
         by_tweet = self._scores(sentences)

@@ -15,9 +15,9 @@ from ml.detectors.encoder import BATCH_PIECES, Encoder, Window, batches
 from ml.detectors.entities.lattice import LABELS
 
 RANK = 16
-UNUSED_SHARE = 1 / 6  # of the layers, from the top: they serve the pretraining task
-FROZEN_SHARE = 1 / 6  # from the bottom
-EPOCHS = 4
+UNUSED_SHARE = 1 / 4  # of the layers, from the top: they serve the pretraining task
+FROZEN_SHARE = 1 / 4  # from the bottom
+EPOCHS = 3
 FEWEST_STEPS = 100
 STEP_PIECES = 256
 LEARNING_RATE = 2e-3

@@ -78,7 +78,7 @@ class JointCrf(PipelineCrf):
         detector = self.nonstandard
         if isinstance(detector, ThreeWay):
             transitions = detector.transitions
-            yield from ((detector.state_scores(tweet.words), transitions) for tweet in tweets)
+            yield from ((detector.state_scores(tweet.tokens), transitions) for tweet in tweets)
             return
         for tweet, probabilities in zip(tweets, detector.probabilities(sentences), strict=True):
             ill = np.array(probabilities) * [not detector.conventions.is_standard(word) for word in tweet.words]

@@ -11,10 +11,9 @@ from annotator.errors import GoldsiftError
 from annotator.layers.nonstandard.dictionary import in_dictionary, word_classes
 from annotator.layers.settings import Settings
 from annotator.text.sentence import NONSTANDARD, Sentence
-from ml.detectors import pos
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.catalogue import load_detector, save_detector
-from ml.detectors.entities.basic import NGRAMS, BasicCrf, Features, basic_features, merged, ngram, ngrams
+from ml.detectors.entities.basic import NGRAMS, BasicCrf, Features, basic_features, merged, ngram, ngrams, tweet_tags
 from ml.detectors.evaluation import cross_validate
 from ml.detectors.nonstandard.common import WordDetector
 from ml.detectors.nonstandard.dictionary import DictionaryWords
@@ -28,7 +27,7 @@ class Columns:
     """A tweet's words W, tags P, dictionary labels D and predicted classes L."""
 
     def __init__(self, tokens: Sequence[str], predicted: Prediction, detector: WordDetector) -> None:
-        self.words, self.tags = tokens, pos.tag(tokens)
+        self.tokens, self.words, self.tags = tokens, [token.lower() for token in tokens], tweet_tags(tokens)
         self.listed = ["IV" if in_dictionary(token, detector.conventions.own) else "OOV" for token in tokens]
         self.classes = word_classes(tokens, predicted.spans, Settings(words=detector.conventions.words))
 
@@ -38,7 +37,7 @@ class Columns:
     def settled(self) -> Features:
         """The features that joint decoding leaves as they are."""
         pairs = [[f"WD={w}|{d}", f"PD={p}|{d}"] for w, p, d in zip(self.words, self.tags, self.listed, strict=True)]
-        basic = basic_features(self.words, self.tags)
+        basic = basic_features(self.tokens, self.tags)
         return merged(basic, ngrams("D", self.listed), ngrams("L", self.classes, FAR), pairs)
 
     def of_class(self, classes: Sequence[str]) -> Features:
