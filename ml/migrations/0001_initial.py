@@ -1,5 +1,6 @@
 import annotator.models.fields
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -24,6 +25,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('corpus', 'layer', 'kind'), name='report_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Route',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('layer', models.CharField(max_length=16)),
+                ('active', models.BooleanField(default=True)),
+                ('answered', models.BigIntegerField(default=0)),
+                ('updated', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seconds', models.FloatField(default=0)),
+                ('digest', models.CharField(default='', max_length=128)),
+                ('history', annotator.models.fields.PackedField(default=list)),
+                ('looks', annotator.models.fields.PackedField(default=list)),
+                ('looked_at', models.BigIntegerField(default=0)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='annotator.corpus')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('corpus', 'layer'), name='route_once')],
             },
         ),
         migrations.CreateModel(
