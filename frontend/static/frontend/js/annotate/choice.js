@@ -1,6 +1,6 @@
 /** The choice editor: which of an item's readings are phrasal verbs. Its actions are pure. */
 import { describeSpan, range, sameTokens, wordsOf } from "./text.js";
-/** @import { Action, Context, Result, Setup, Span } from "./types.js" */
+/** @import { Action, Context, Item, Result, Setup, Span } from "./types.js" */
 
 /**
  * @typedef {object} Draft
@@ -9,6 +9,9 @@ import { describeSpan, range, sameTokens, wordsOf } from "./text.js";
  * @property {number} focus the choice that the arrows are on, or -1
  * @property {?{tokens: number[], cursor: number}} marking a verb that is being added
  */
+
+/** @type {Record<string, number>} in words */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -5, ArrowDown: 5 };
 
 /** Each option with each tag, in the order of the number keys. @param {Context} context @returns {Span[]} */
 export function choices({ item, tags }) {
@@ -20,12 +23,25 @@ export function includes(spans, choice) {
   return spans.some((span) => sameTokens(span, choice) && span.tag === choice.tag);
 }
 
-/** @param {Context} context */
-export function isYesOrNo({ item, tags }) {
-  return item.options.length === 1 && tags.length === 1 && !item.whole;
+/** Whether one reading is all that is asked about. @param {Item} item */
+export function isAlone({ options, whole }) {
+  return options.length === 1 && !whole;
 }
 
-/** Where one key decides, an earlier answer is not ticked, or that key would add to it. @param {Context} context @returns {Draft} */
+/** @param {Context} context */
+export function isYesOrNo({ item, tags }) {
+  return isAlone(item) && tags.length === 1;
+}
+
+/**
+ * Whether a number ticks a reading, to be confirmed, rather than deciding at once.
+ * @param {Draft} draft @param {Item} item
+ */
+export function isTicking({ ticked }, { whole }) {
+  return whole || ticked.length > 0;
+}
+
+/** An earlier answer is not ticked where one key can replace it. @param {Context} context @returns {Draft} */
 export function start({ item, earlier }) {
   const spans = (earlier?.spans ?? []).map(({ tokens, tag }) => ({ tokens, tag }));
   const ticked = spans.filter((span) => item.options.some((option) => sameTokens(option, span)));
@@ -40,12 +56,14 @@ export function act(draft, action, context) {
   const decide = (/** @type {Span[]} */ ticked) => ({ answer: [...ticked, ...draft.added] });
   switch (key) {
     case "y":
-      return isYesOrNo(context) ? decide(all) : { hint: all.length ? "Choose by number here." : "Press M to mark one." };
+      return isYesOrNo(context)
+        ? decide(all)
+        : { hint: all.length ? "Choose by number here." : "Press M to mark one." };
     case "n":
       return decide([]);
     case "Number":
       if (!all[n]) return;
-      return item.whole ? tick(draft, n, context) : decide(withSpan(draft.ticked, all[n]));
+      return isTicking(draft, item) ? tick(draft, n, context) : decide([all[n]]);
     case "Shift+Number":
       return all[n] && tick(draft, n, context);
     case "Space":
@@ -53,14 +71,18 @@ export function act(draft, action, context) {
     case "ArrowDown":
     case "ArrowUp": {
       if (all.length < 2) return;
-      const focus = key === "ArrowDown" ? (draft.focus + 1) % all.length : (draft.focus < 1 ? all.length : draft.focus) - 1;
+      const focus =
+        key === "ArrowDown" ? (draft.focus + 1) % all.length : (draft.focus < 1 ? all.length : draft.focus) - 1;
       return { draft: { ...draft, focus }, say: describeSpan(item.sentence, all[focus], context.tags.length > 1) };
     }
     case "Enter":
-      return draft.ticked.length || item.whole ? decide(draft.ticked) : { hint: "Choose an answer, or press N for no." };
+      return isTicking(draft, item) ? decide(draft.ticked) : { hint: "Choose an answer, or press N for no." };
     case "m": {
       const marking = { tokens: [], cursor: 0 };
-      return { draft: { ...draft, marking }, say: `Arrows move, Space picks a word, Enter adds. ${item.sentence.tokens[0]}` };
+      return {
+        draft: { ...draft, marking },
+        say: `Arrows move, Space picks a word, Enter adds. ${item.sentence.tokens[0]}`,
+      };
     }
     case "Drop":
       return { draft: { ...draft, marking: { tokens: range(action.from ?? n, n), cursor: n } } };
@@ -99,10 +121,8 @@ function mark(draft, { tokens, cursor }, { key, n, from = n }, { item, tags }) {
     draft: { ...draft, marking: { tokens: picked, cursor: at } },
     say: words[at] + (picked.includes(at) ? ", picked" : ""),
   });
+  if (key in STEPS) return pick(tokens, Math.max(0, Math.min(words.length - 1, cursor + STEPS[key])));
   switch (key) {
-    case "ArrowLeft":
-    case "ArrowRight":
-      return pick(tokens, (cursor + (key === "ArrowLeft" ? words.length - 1 : 1)) % words.length);
     case "Space":
       return pick(toggled(cursor), cursor);
     case "Drop":
@@ -135,7 +155,7 @@ export function keys({ tags }) {
     ["1 … 9", "Choose that reading"],
     ["Shift 1 … 9", "Tick several readings; Enter confirms"],
     ["↑ ↓ Space", "Move over the readings, and tick"],
-    ["M", "Mark a missed verb: ← → move, Space picks a word, Enter adds"],
+    ["M", "Mark a missed verb: arrows move, Space picks a word, Enter adds"],
     ["Backspace", "Remove the verb that you added last"],
   ];
 }

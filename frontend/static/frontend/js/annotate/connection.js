@@ -4,7 +4,13 @@ import { Refusal, call, csrfToken } from "../api.js";
 const PATIENCE_MS = 30_000;
 
 /** The call may work later. Anything else that a call throws is the server's refusal. */
-export class NotNow extends Error {}
+export class NotNow extends Error {
+  /** @param {number} status 0 if no answer came */
+  constructor(status) {
+    super("The server is not answering, or you are signed out.");
+    this.status = status;
+  }
+}
 
 export class Connection {
   /** @type {"" | "offline" | "signed-out"} */
@@ -38,7 +44,7 @@ export class Connection {
       const status = error instanceof Refusal ? error.status : 0;
       if ([401, 403].includes(status)) this.#report("signed-out");
       else this.#report(status >= 500 || [0, 408, 429].includes(status) ? "offline" : "");
-      throw this.trouble ? new NotNow("The server cannot be reached, or you are signed out.") : error;
+      throw this.trouble ? new NotNow(status) : error;
     }
   }
 

@@ -27,7 +27,9 @@ export function svg(tag, attributes, ...children) {
 
 /** The names whose value is true, as a class attribute. @param {Record<string, unknown>} names */
 export function classes(names) {
-  return Object.keys(names).filter((name) => names[name]).join(" ");
+  return Object.keys(names)
+    .filter((name) => names[name])
+    .join(" ");
 }
 
 /**

@@ -1,6 +1,11 @@
 /** Keys, buttons and gestures, all turned into actions. */
 /** @import { Action } from "./types.js" */
 
+const DOUBLE_CLICK_MS = 250;
+
+/** The attribute of a button that brings the next item. */
+export const ADVANCES = { "data-advances": "" };
+
 /** The key that stands for place `n` in a list: 1 to 9, then 0. @param {number} n */
 export function numberCap(n) {
   return n < 10 ? String((n + 1) % 10) : undefined;
@@ -12,7 +17,10 @@ function actionOf({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
   const [shift, digit] = [shiftKey ? "Shift+" : "", /^Digit(\d)$/.exec(code)?.[1] ?? /^\d$/.exec(key)?.[0]];
   if (digit && key !== "?") return { key: `${shift}Number`, n: (Number(digit) + 9) % 10 };
   if (key.startsWith("Arrow")) return { key: shift + key, n: 0 };
-  return { key: key === " " ? "Space" : key === "Delete" ? "Backspace" : key.length > 1 ? key : key.toLowerCase(), n: 0 };
+  return {
+    key: key === " " ? "Space" : key === "Delete" ? "Backspace" : key.length > 1 ? key : key.toLowerCase(),
+    n: 0,
+  };
 }
 
 /** @param {EventTarget | null} target @param {string} selector @returns {?HTMLElement} */
@@ -31,6 +39,7 @@ export function listen(stage, act) {
     if (act(action)) event.preventDefault();
   });
 
+  let clickedAt = 0;
   addEventListener("click", (event) => {
     const pressed = closest(event.target, "[data-key]");
     if (!pressed) return;
@@ -46,20 +55,23 @@ export function listen(stage, act) {
   followDrags(stage, act);
 }
 
-const DOUBLE_CLICK_MS = 250;
-let clickedAt = 0;
-
-/** "Drag" while a mouse or a finger moves over tokens, then "Drop". @param {HTMLElement} stage @param {(action: Action) => unknown} act */
+/**
+ * "Drag" while a mouse or a finger moves over tokens, then "Drop".
+ * @param {HTMLElement} stage @param {(action: Action) => unknown} act
+ */
 function followDrags(stage, act) {
   /** @type {?{from: number, n: number}} */
   let drag = null;
   /** @param {PointerEvent} event */
-  const tokenAt = ({ clientX, clientY }) => closest(document.elementFromPoint(clientX, clientY), "[data-token]")?.dataset.token;
+  const tokenAt = ({ clientX, clientY }) =>
+    closest(document.elementFromPoint(clientX, clientY), "[data-token]")?.dataset.token;
 
   stage.addEventListener("pointerdown", (event) => {
     const token = event.button === 0 && tokenAt(event);
     drag = token ? { from: Number(token), n: Number(token) } : null;
-    if (drag) stage.setPointerCapture(event.pointerId); // The tokens are drawn anew at each step.
+    if (!drag) return;
+    stage.focus({ preventScroll: true });
+    stage.setPointerCapture(event.pointerId); // The tokens are drawn anew at each step.
   });
   stage.addEventListener("pointermove", (event) => {
     const token = drag && tokenAt(event);

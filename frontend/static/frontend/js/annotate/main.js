@@ -5,6 +5,7 @@ import { PANELS, askForComment, dialog, moveInRecent, showExamples, showKeys, sh
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { showStatus } from "./status.js";
+import { describeReply } from "./text.js";
 /** @import { Action, Card } from "./types.js" */
 
 const session = new Session(JSON.parse(part("setup").textContent ?? ""), () => {
@@ -15,7 +16,7 @@ const stage = new Stage(session);
 
 /** @type {Record<string, (n: number) => unknown>} */
 const ALWAYS = {
-  u: () => (session.state.history.length ? session.undo() : stage.tell("Nothing to undo. Press R for your earlier answers.")),
+  u: undo,
   r: () => showRecent(session),
   g: () => dialog("guidelines").showModal(),
   "?": () => showKeys(stage.editor.keys(session.setup)),
@@ -30,7 +31,8 @@ const ALWAYS = {
 
 /** @type {Record<string, (card: Card) => unknown>} */
 const WITH_AN_ITEM = {
-  s: ({ item, earlier }) => (earlier ? session.dispatch({ type: "dropped", id: item.id }) : stage.reply({ skip: true })),
+  s: ({ item, earlier }) =>
+    earlier ? session.dispatch({ type: "dropped", id: item.id }) : stage.reply({ skip: true }),
   f: ({ item, earlier }) =>
     askForComment(earlier?.comment ?? "", (comment) => {
       // Another tab may have answered the item meanwhile.
@@ -39,6 +41,16 @@ const WITH_AN_ITEM = {
     }),
   e: ({ item }) => document.querySelector('.tools [data-key="e"]') && showExamples(session, item),
 };
+
+function undo() {
+  const step = session.state.history.at(-1);
+  if (!step) return stage.tell("Nothing to undo. Press R for your earlier answers.");
+  session.undo(step);
+  stage.tell(
+    `Took back “${describeReply(step.card.item, step.reply, session.setup.tags)}”.`,
+    step.card.item.sentence.text,
+  );
+}
 
 /** @param {HTMLDialogElement} open @param {string} key @returns {boolean} */
 function actInDialog(open, key) {

@@ -81,20 +81,26 @@ export class Outbox {
     if (this.#isSending) return false;
     this.#isSending = true;
     let hasSent = false;
-    try {
-      for (let entry; (entry = this.entries.find(({ refusal }) => !refusal)); hasSent = true) await this.#deliver(entry);
-    } catch (error) {
-      if (!(error instanceof NotNow)) throw error;
-    } finally {
-      this.#isSending = false;
+    const failing = new Set(); // A fault in the server that one item sets off must not hold up the others.
+    for (let entry; (entry = this.entries.find(({ refusal, item }) => !refusal && !failing.has(item.id)));) {
+      try {
+        await this.#deliver(entry);
+        hasSent = true;
+      } catch (error) {
+        if (!(error instanceof NotNow && error.status === 500)) break;
+        failing.add(entry.item.id);
+      }
     }
+    this.#isSending = false;
     return hasSent;
   }
 
   /** @param {Entry} entry */
   async #deliver(entry) {
     const { corpus, item, key, reply, seconds } = entry;
-    const replaced = this.entries.filter((other) => other.refusal && other.item.id === item.id && other.place < entry.place);
+    const replaced = this.entries.filter(
+      (other) => other.refusal && other.item.id === item.id && other.place < entry.place,
+    );
     try {
       if (reply.skip) {
         await this.#connection.call("POST", `corpora/${corpus}/queue/give-back/`, { items: [item.id], skip: true });

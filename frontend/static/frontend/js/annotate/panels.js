@@ -22,7 +22,12 @@ const SHELL_KEYS = [
 ];
 
 /** @type {Record<string, string>} */
-const DECIDED_BY = { rule: "the rule table", imported: "the imported file", human: "annotators", adjudicated: "a reviewer" };
+const DECIDED_BY = {
+  rule: "the rule table",
+  imported: "the imported file",
+  human: "annotators",
+  adjudicated: "a reviewer",
+};
 
 /** @param {string} id */
 export function dialog(id) {
@@ -40,8 +45,12 @@ async function show(id, load) {
 /** @param {[string, string][]} editorKeys */
 export function showKeys(editorKeys) {
   const offered = SHELL_KEYS.filter(([key]) => document.querySelector(`.tools [data-key="${key.toLowerCase()}"]`));
-  const caps = (/** @type {string} */ keys) => keys.split(" ").flatMap((key) => [key === "…" ? key : h("kbd", {}, key), " "]);
-  const rows = [...editorKeys, ...offered].flatMap(([keys, meaning]) => [h("dt", {}, caps(keys)), h("dd", {}, meaning)]);
+  const caps = (/** @type {string} */ keys) =>
+    keys.split(" ").flatMap((key) => [key === "…" ? key : h("kbd", {}, key), " "]);
+  const rows = [...editorKeys, ...offered].flatMap(([keys, meaning]) => [
+    h("dt", {}, caps(keys)),
+    h("dd", {}, meaning),
+  ]);
   return show("keys", async () => [h("dl.keys", {}, rows)]);
 }
 
@@ -51,7 +60,11 @@ export function showExamples({ connection, setup }, item) {
     h(
       "li",
       {},
-      h("span.badge", { class: decision ? "success" : "error" }, !decision ? "No" : setup.tags.length > 1 ? tag : "Yes"),
+      h(
+        "span.badge",
+        { class: decision ? "success" : "error" },
+        !decision ? "No" : setup.tags.length > 1 ? tag : "Yes",
+      ),
       h("span", {}, excerpt(sentence, tokens), h("small", {}, `Decided by ${DECIDED_BY[origin]}`)),
     );
   return show("examples", async () => {
@@ -68,12 +81,16 @@ export function showExamples({ connection, setup }, item) {
 /** The server's list, with what has not reached it yet on top. @param {Session} session @returns {Promise<Given[]>} */
 async function recentAnswers({ connection, setup, pending }) {
   const letters = pending.filter(({ reply }) => !reply.skip).reverse();
-  const unsent = letters.filter(({ reply }) => !reply.undo).map(({ item, reply }) => ({ ...reply, item, isUnsent: true }));
+  const unsent = letters
+    .filter(({ reply }) => !reply.undo)
+    .map(({ item, reply }) => ({ ...reply, item, isUnsent: true }));
   /** @type {Given[]} */
-  const stored = await connection.call("GET", `corpora/${setup.corpus}/my-answers/?layer=${setup.layer}`).catch((error) => {
-    if (unsent.length) return [];
-    throw error;
-  });
+  const stored = await connection
+    .call("GET", `corpora/${setup.corpus}/my-answers/?layer=${setup.layer}`)
+    .catch((error) => {
+      if (unsent.length) return [];
+      throw error;
+    });
   return [...unsent, ...stored.filter((given) => !letters.some(({ item }) => item.id === given.item.id))];
 }
 
@@ -94,7 +111,10 @@ export function showRecent(session) {
   return show("recent", async () => {
     const given = await recentAnswers(session);
     if (!given.length) return [h("p.empty", {}, "You have not answered anything in this layer yet.")];
-    return [h("p.muted", {}, "Open one to change it.", h("span.for-keyboards", {}, " ↑ ↓ move, and Enter opens.")), h("ol.recent", {}, given.map(row))];
+    return [
+      h("p.muted", {}, "Open one to change it.", h("span.for-keyboards", {}, " ↑ ↓ move, and Enter opens.")),
+      h("ol.recent", {}, given.map(row)),
+    ];
   });
 }
 

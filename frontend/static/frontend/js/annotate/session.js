@@ -3,7 +3,7 @@ import { Connection, NotNow } from "./connection.js";
 import { Outbox, newKey } from "./outbox.js";
 import { START, reduce } from "./state.js";
 /** @import { Letter } from "./outbox.js" */
-/** @import { Event } from "./state.js" */
+/** @import { Event, Step } from "./state.js" */
 /** @import { Item, Reply, Setup } from "./types.js" */
 
 const IN_HAND = 16;
@@ -63,10 +63,8 @@ export class Session {
     if (!(await stored)) this.dispatch({ type: "opened", card });
   }
 
-  /** Take back the last reply, and show its item again. */
-  undo() {
-    const step = this.state.history.at(-1);
-    if (!step) return;
+  /** Take back the last reply, and show its item again. @param {Step} step the last in the history */
+  undo(step) {
     if (!step.reply.skip) this.#post({ item: step.card.item, key: newKey(), reply: { undo: step.key } });
     this.dispatch({ type: "undone" });
   }
@@ -114,7 +112,8 @@ export class Session {
       this.dispatch({ type: "dropped", id: replied });
     }
     await this.outbox.read();
-    if (left) setTimeout(() => this.#renew(), RETRY_MS); // once that tab's leases are given back
+    if (left)
+      setTimeout(() => this.#renew(), RETRY_MS); // once that tab's leases are given back
     else if (!this.state.cards.length) this.#renew();
   }
 

@@ -48,7 +48,10 @@ export function act(draft, action, context) {
     case "y":
     case "Enter":
       if (!untyped) return { answer: draft.spans };
-      return { ...move(draft, untyped.tokens[0], context), hint: `Give “${wordsOf(item.sentence, untyped.tokens)}” a type.` };
+      return {
+        ...move(draft, untyped.tokens[0], context),
+        hint: `Give “${wordsOf(item.sentence, untyped.tokens)}” a type.`,
+      };
     case "n":
       return { answer: [] };
     case "ArrowRight":
@@ -98,7 +101,9 @@ function anchorFor(draft, to) {
 /** @param {Draft} draft @param {number} cursor @param {Context} context @returns {Outcome} */
 function move(draft, cursor, { item, tags }, anchor = cursor) {
   const span = anchor === cursor && spanAt(draft, cursor);
-  const say = span ? `${describeSpan(item.sentence, span, tags.length > 1)}, marked` : wordsOf(item.sentence, range(anchor, cursor));
+  const say = span
+    ? `${describeSpan(item.sentence, span, tags.length > 1)}, marked`
+    : wordsOf(item.sentence, range(anchor, cursor));
   return { draft: { ...draft, cursor, anchor }, say };
 }
 
@@ -140,7 +145,10 @@ function unmark(draft) {
   return { draft: { ...draft, anchor: draft.cursor, spans: outside(draft, selection(draft)) }, say: "Unmarked." };
 }
 
-/** The selection replaces the spans that it touches. @param {Draft} draft @param {Context} context @returns {Outcome} */
+/**
+ * The selection replaces the spans that it touches.
+ * @param {Draft} draft @param {Context} context @returns {Outcome}
+ */
 function mark(draft, { item, tags }, change = {}) {
   const [tokens, { tag }] = [selection(draft), draft];
   const made = hasNormalForms(item)
@@ -151,7 +159,10 @@ function mark(draft, { item, tags }, change = {}) {
   return { draft: { ...draft, spans, anchor: draft.cursor }, say };
 }
 
-/** Mark the word at the cursor with a normal form. @param {Draft} draft @param {Action} action @param {Context} context @returns {Outcome} */
+/**
+ * Mark the word at the cursor with a normal form.
+ * @param {Draft} draft @param {Action} action @param {Context} context @returns {Outcome}
+ */
 function normalise(draft, { key, n, text }, context) {
   if (!["Number", "Typed", "j", "t"].includes(key)) return;
   if (draft.cursor < 0) return { hint: "Move to a word first, with ↓ or a click." };
@@ -182,7 +193,10 @@ export function keys(setup) {
     ["Enter", "Save what is marked, and go on"],
     ["N", "Nothing to mark, and go on"],
     ["← →", "Move by one word"],
-    ["↑ ↓", `Jump to the words that are marked or ${hasNormalForms(setup) ? "not in the dictionary" : "have a capital"}`],
+    [
+      "↑ ↓",
+      `Jump to the words that are marked or ${hasNormalForms(setup) ? "not in the dictionary" : "have a capital"}`,
+    ],
     ["Space", "Mark or unmark"],
     ...own,
     ["Backspace", "Unmark"],

@@ -1,8 +1,8 @@
 /** How the span editor looks and sounds. */
 import { button, classes, h } from "./dom.js";
-import { numberCap } from "./input.js";
+import { ADVANCES, numberCap } from "./input.js";
 import { NO_FORM, act, hasNormalForms, isUnknown, keys, selection, spanAt, start } from "./spans.js";
-import { describeSpan, spaceBefore, wordsOf } from "./text.js";
+import { describeSpan, spaceBefore, whyAsked, wordsOf } from "./text.js";
 /** @import { Draft } from "./spans.js" */
 /** @import { Context, Editor, Span } from "./types.js" */
 
@@ -15,23 +15,25 @@ export const spanEditor = { start, act, keys, view, speak };
 function view(draft, context) {
   const { item } = context;
   const count = draft.spans.length;
-  const advances = { "data-advances": "" };
   const controls = h(
     "div.controls",
     {},
-    h("h2", {}, question(context), isSuggestion(draft, context) && h("span.badge", {}, "suggested marks")),
+    h("h2", {}, question(context), isSuggestion(draft, context) && h("span.badge", {}, "suggested")),
     h(
       "div.answers",
       {},
-      button({ key: "Enter", cap: "Enter" }, { class: "answer yes", ...advances }, count ? `Save ${count} marked` : "Nothing to mark"),
-      count > 0 && button({ key: "n", cap: "N" }, { class: "answer no", ...advances }, "Nothing to mark"),
+      button(
+        { key: "Enter", cap: "Enter" },
+        { class: "answer yes", ...ADVANCES },
+        count ? `Save ${count}` : "Nothing to mark",
+      ),
+      count > 0 && button({ key: "n", cap: "N" }, { class: "answer no", ...ADVANCES }, "None"),
     ),
   );
   return [
     h("div.passage", {}, tweet(draft, context)),
     h("div.palette", {}, hasNormalForms(item) ? normalForms(draft, context) : types(draft, context)),
-    controls,
-    ...(item.why ? [h("div.evidence", {}, h("p", {}, h("strong", {}, "Why you are asked. "), item.why))] : []),
+    h("div.desk", {}, controls, item.why && h("div.evidence", {}, whyAsked(item.why))),
   ];
 }
 
@@ -50,7 +52,11 @@ function tweet(draft, context) {
   const { sentence } = context.item;
   const selected = selection(draft);
   const token = (/** @type {number} */ at) => {
-    const look = classes({ selected: selected.includes(at), cursor: draft.cursor === at, unknown: isUnknown(context, at) });
+    const look = classes({
+      selected: selected.includes(at),
+      cursor: draft.cursor === at,
+      unknown: isUnknown(context, at),
+    });
     return h("bdi", { class: look, "data-token": at }, sentence.tokens[at]);
   };
   const pieces = sentence.tokens.flatMap((_, at) => {
@@ -59,7 +65,10 @@ function tweet(draft, context) {
     const space = spaceBefore(sentence, at) || h("wbr");
     if (!span) return [space, token(at)];
     const words = span.tokens.flatMap((each) => [each > at && spaceBefore(sentence, each), token(each)]);
-    return [space, h("span.span", { class: hue(span.tag, context) }, h("span.words", {}, words), caption(span, context))];
+    return [
+      space,
+      h("span.span", { class: hue(span.tag, context) }, h("span.words", {}, words), caption(span, context)),
+    ];
   });
   return h("p.sentence.tweet", {}, pieces);
 }
@@ -81,7 +90,17 @@ function caption({ tokens, tag, normal }, { item, tags }) {
 /** @param {Draft} draft @param {Context} context */
 function types(draft, context) {
   const { tags } = context;
-  const how = h("small", {}, "Click or drag over words.", h("span.for-keyboards", {}, " Or move with ← →, extend with Shift, and press ", tags.length > 1 ? "a number." : "Space."));
+  const how = h(
+    "small",
+    {},
+    "Click or drag over words.",
+    h(
+      "span.for-keyboards",
+      {},
+      " Or move with ← →, extend with Shift, and press ",
+      tags.length > 1 ? "a number." : "Space.",
+    ),
+  );
   if (tags.length === 1) return [how];
   const chosen = spanAt(draft, draft.cursor)?.tag ?? draft.tag;
   const buttons = tags.map((tag, n) => {
@@ -92,7 +111,7 @@ function types(draft, context) {
 }
 
 /** @param {Draft} draft @param {Context} context */
-function normalForms(draft, { item, words }) {
+function normalForms(draft, { words }) {
   const { cursor } = draft;
   if (cursor < 0) {
     const legend = words?.[0].word_class && [
@@ -100,22 +119,34 @@ function normalForms(draft, { item, words }) {
       h("span.unknown", {}, "not in it, but correct (correct-OOV)"),
       h("span.ill", {}, "non-standard (ill-OOV)"),
     ];
-    const how = h("small", {}, "Click a word to mark it.", h("span.for-keyboards", {}, " Or jump to it with ↓ and press a number."));
+    const how = h(
+      "small",
+      {},
+      "Click a word to mark it.",
+      h("span.for-keyboards", {}, " Or jump to it with ↓ and press a number."),
+    );
     return [h("p.legend", {}, legend), how];
   }
   const [span, word] = [spanAt(draft, cursor), words?.[cursor]];
   const pressed = (/** @type {string=} */ normal) => ({ "aria-pressed": String(!!span && span.normal === normal) });
-  const forms = (word?.normal_forms ?? []).map((form, n) => button({ key: "Number", n, cap: numberCap(n) }, pressed(form), form));
+  const forms = (word?.normal_forms ?? []).map((form, n) =>
+    button({ key: "Number", n, cap: numberCap(n) }, pressed(form), form),
+  );
   const wordClass = span ? "ill-OOV" : word?.word_class;
   const box = { value: span?.normal, maxlength: 200, autocapitalize: "off", autocomplete: "off", enterkeyhint: "done" };
   return [
-    h("div.row", { role: "group", "aria-label": "Normal forms" }, h("strong", {}, item.sentence.tokens[cursor]), wordClass && h("span.badge", {}, wordClass), forms),
+    h(
+      "div.row",
+      { role: "group", "aria-label": "Normal forms" },
+      forms.length ? forms : h("small", {}, "No normal forms to offer."),
+    ),
     h(
       "div.row",
       {},
       h("label", {}, h("kbd", {}, "T"), " Normal form ", h("input", box)),
       button({ key: "Number", n: NO_FORM, cap: "0" }, pressed(undefined), "Cannot tell"),
       cursor > 0 && button({ key: "j", cap: "J" }, pressed(""), "Joins the word before"),
+      wordClass && h("span.badge", {}, wordClass),
     ),
   ];
 }

@@ -67,7 +67,7 @@ export class Stage {
 
   /** @param {string} [hint] shown until the next change @param {string} [say] for screen readers only */
   tell(hint, say) {
-    part("spoken").textContent = hint ?? say ?? "";
+    part("spoken").textContent = [hint, say].join(" ");
     this.element.querySelector(".hint")?.remove();
     if (hint) this.element.querySelector(".controls")?.append(h("p.hint", {}, hint));
   }
@@ -94,7 +94,12 @@ export class Stage {
 
   /** @param {Card} card @param {Reply} earlier */
   #revising({ item }, earlier) {
-    const answer = h("span", {}, "Your earlier answer: ", h("strong", {}, describeReply(item, earlier, this.#session.setup.tags)));
+    const answer = h(
+      "span",
+      {},
+      "Your earlier answer: ",
+      h("strong", {}, describeReply(item, earlier, this.#session.setup.tags)),
+    );
     return h("div.revising", {}, answer, button({ key: "s", cap: "S" }, { class: "small" }, "Leave it"));
   }
 
@@ -105,7 +110,8 @@ export class Stage {
 
   /** @param {KeyboardEvent} event */
   #leaveBox(event) {
-    if (!(event.target instanceof HTMLInputElement) || event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    if (!(event.target instanceof HTMLInputElement) || event.isComposing || !["Enter", "Escape"].includes(event.key))
+      return;
     event.stopPropagation();
     this.element.focus();
     if (this.#shown) this.#draw(this.#shown, false);

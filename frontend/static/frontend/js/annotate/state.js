@@ -41,7 +41,11 @@ export function reduce(state, event) {
     }
     case "undone": {
       const step = state.history[state.history.length - 1];
-      return { ...counted(state, step, -1), cards: inFront(step.card, state.cards), history: state.history.slice(0, -1) };
+      return {
+        ...counted(state, step, -1),
+        cards: inFront(step.card, state.cards),
+        history: state.history.slice(0, -1),
+      };
     }
     case "opened":
       return { ...state, cards: inFront(event.card, state.cards) };

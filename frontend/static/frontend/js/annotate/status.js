@@ -18,7 +18,9 @@ export function showStatus(session) {
   const [hasItem, last, unsent] = [state.cards.length > 0, state.history.at(-1), outbox.unsent.length];
   const isLoaded = setup.queue in state.open;
 
-  write(part("progress"), isLoaded ? `${figure(state.answered)} answered · ${figure(Math.max(0, state.left))} open` : "");
+  // Spot checks are drawn as they are wanted, so there is no number of them to work through.
+  const left = setup.queue === "queue" ? ` · ${figure(Math.max(0, state.left))} open` : "";
+  write(part("progress"), isLoaded ? `${figure(state.answered)} answered${left}` : "");
   write(part("saved"), unsent ? `${figure(unsent)} unsent` : "All saved");
   const isStuck = unsent > 0 && (connection.trouble !== "" || outbox.entries.some(({ refusal }) => refusal));
   part("saved").classList.toggle("warning", isStuck);
@@ -44,7 +46,6 @@ function showWaysOn({ state, setup }) {
   part("unskip").hidden = !state.skipped;
   write(part("unskip"), `Skipped items (${figure(state.skipped)})`);
   part("other-queue").hidden = !inOtherQueue;
-  write(part("other-queue").children[0], figure(inOtherQueue));
 }
 
 /** @param {Session} session */
@@ -54,14 +55,21 @@ function showRefusals({ outbox, setup }) {
   if (places === shownRefusals) return;
   shownRefusals = places;
   const notice = (/** @type {Entry} */ { place, corpus, item, reply, refusal }) => {
-    const act = (/** @type {string} */ key, /** @type {string} */ name) => button({ key, n: place }, { class: "small" }, name);
+    const act = (/** @type {string} */ key, /** @type {string} */ name) =>
+      button({ key, n: place }, { class: "small" }, name);
     const isHere = corpus === setup.corpus && item.layer === setup.layer && !reply.undo;
     return h(
       "div.notice.error",
       {},
       h("strong", {}, "The server refused an answer. "),
       refusal,
-      h("p", {}, excerpt(item.sentence, reply.spans?.flatMap(({ tokens }) => tokens) ?? []), " — ", describeReply(item, reply, setup.tags)),
+      h(
+        "p",
+        {},
+        excerpt(item.sentence, reply.spans?.flatMap(({ tokens }) => tokens) ?? []),
+        " — ",
+        describeReply(item, reply, setup.tags),
+      ),
       h("div.row", {}, isHere && act("Correct", "Correct it"), act("Retry", "Send again"), act("Discard", "Discard")),
     );
   };

@@ -38,6 +38,11 @@ export function excerpt(text, marked) {
   return h("span.excerpt", {}, first > 0 && "…", words, last < end && " …");
 }
 
+/** @param {?string} reasons */
+export function whyAsked(reasons) {
+  return reasons && h("p", {}, h("strong", {}, "Why you are asked. "), reasons);
+}
+
 /** @param {Text} text @param {Span} span @param {boolean} withTag */
 export function describeSpan(text, { tokens, tag, normal }, withTag) {
   return wordsOf(text, tokens) + (normal ? ` → ${normal}` : "") + (withTag ? ` (${tag})` : "");

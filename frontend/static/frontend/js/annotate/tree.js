@@ -6,6 +6,7 @@ import { range, wordsOf } from "./text.js";
 const ARGUMENT = /^(nsubj|obj|dobj|iobj|pobj|compound:prt|prt)/;
 const LONGEST_FILLER = 2; // more words than this between two that matter become "…"
 const LONGEST_PHRASE = 5;
+const SMALLEST_SCALE = 0.75; // a tree that needs less than this scrolls
 const [LEVEL, LETTER, LABEL_LETTER, PADDING] = [27, 9, 7, 22]; // in pixels
 
 /** @param {Sentence} sentence @param {Option[]} options */
@@ -54,11 +55,17 @@ function arcs({ tokens }, { heads, relations, upos, xpos }, options) {
   const words = columns.map((at) => {
     const [word, tag] = at < 0 ? ["…", ""] : [tokens[at], upos[at] || xpos[at]];
     const labels = dependents.filter((d) => Math.abs(heads[d] - d) === 1 && [d, heads[d]].includes(at));
-    const room = Math.max(word.length * LETTER, ...[tag, ...labels.map((d) => relations[d])].map((t) => t.length * LABEL_LETTER));
+    const room = Math.max(
+      word.length * LETTER,
+      ...[tag, ...labels.map((d) => relations[d])].map((t) => t.length * LABEL_LETTER),
+    );
     const x = width + (room + PADDING) / 2;
     width += room + PADDING;
     centres.set(at, x);
-    return [svg("text", { x, y: 20, class: `word ${roleOf(options, at)}` }, word), svg("text", { x, y: 36, class: "tag" }, tag)];
+    return [
+      svg("text", { x, y: 20, class: `word ${roleOf(options, at)}` }, word),
+      svg("text", { x, y: 36, class: "tag" }, tag),
+    ];
   });
 
   const laid = stacked(dependents.map((at) => ({ at, first: Math.min(at, heads[at]), last: Math.max(at, heads[at]) })));
@@ -76,7 +83,9 @@ function arcs({ tokens }, { heads, relations, upos, xpos }, options) {
   });
   const spoken = dependents.map((at) => `${tokens[at]} is ${relations[at]} of ${tokens[heads[at]]}`).join("; ");
   const box = { width, height: height + 50, viewBox: `0 ${-height - 8} ${width} ${height + 50}` };
-  return lines.length ? svg("svg", { ...box, role: "img", "aria-label": spoken }, lines, words.flat()) : null;
+  const drawing = svg("svg", { ...box, role: "img", "aria-label": spoken }, lines, words.flat());
+  drawing.style.minWidth = `${width * SMALLEST_SCALE}px`;
+  return lines.length ? drawing : null;
 }
 
 /** Short gaps are filled, and -1 stands for a long one. @param {number[]} needed */
@@ -98,10 +107,14 @@ function stacked(spans) {
   return laid;
 }
 
-/** The smallest phrase that holds the readings, opened only along the way to their words. @param {Sentence} sentence @param {Syntax} syntax @param {Option[]} options */
+/**
+ * The smallest phrase that holds the readings, opened only along the way to their words.
+ * @param {Sentence} sentence @param {Syntax} syntax @param {Option[]} options
+ */
 function brackets(sentence, { phrases, xpos }, options) {
   const targets = options.flatMap((option) => option.tokens);
-  const held = (/** @type {number} */ phrase) => targets.filter((at) => phrases[phrase][1] <= at && at < phrases[phrase][2]);
+  const held = (/** @type {number} */ phrase) =>
+    targets.filter((at) => phrases[phrase][1] <= at && at < phrases[phrase][2]);
   const around = [...phrases.keys()].filter((phrase) => held(phrase).length === targets.length);
   const top = around.find((phrase) => !around.some((other) => phrases[other][3] === phrase));
 
@@ -114,7 +127,7 @@ function brackets(sentence, { phrases, xpos }, options) {
       const all = range(start, end - 1);
       inside.push(wordsOf(sentence, all.length > LONGEST_PHRASE ? [...all.slice(0, 3), end - 1] : all));
     }
-    for (let at = held(phrase).length ? start : end; at < end; ) {
+    for (let at = held(phrase).length ? start : end; at < end;) {
       const child = phrases.findIndex(([, first, last, parent]) => parent === phrase && first === at && last > at);
       const role = roleOf(options, at);
       const word = () => h("span", { class: role }, sentence.tokens[at], role && h("sub", {}, xpos[at]));
