@@ -13,6 +13,7 @@ from annotator.reports.progress import open_items
 from annotator.services import queue
 from annotator.services.access import item_for
 from annotator.services.labelling import submit
+from annotator.services.spot_checks import lease_checks
 from annotator.text.sentence import spans_from_json
 
 MOST_ITEMS = 1000
@@ -46,7 +47,10 @@ class QueueView(View):
             "Leased",
             {
                 "items": ItemSerializer(many=True),
-                "open": serializers.DictField(child=serializers.IntegerField(), help_text="Open items in each queue."),
+                "open": serializers.DictField(
+                    child=serializers.IntegerField(),
+                    help_text="Open items in each queue, with the checks yet to be drawn.",
+                ),
                 "skipped": serializers.IntegerField(help_text="Once the queue runs out: how many the caller skipped."),
             },
         ),
@@ -57,7 +61,8 @@ class QueueView(View):
         if asked["unskip"]:
             queue.unskip(**mine)
         count = min(asked["count"], MOST_ITEMS)
-        leases = queue.lease_items(**mine, count=count, purpose=asked["queue"], have=set(asked["have"]))
+        lease = lease_checks if asked["queue"] == Item.SPOT_CHECKS else queue.lease_items
+        leases = lease(**mine, count=count, have=set(asked["have"]))
         return Response(
             {
                 "items": present(corpus, [lease.item for lease in leases], [lease.suggestion for lease in leases]),

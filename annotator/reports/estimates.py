@@ -48,11 +48,16 @@ class Sample:
         return units
 
     @cached_property
-    def frame(self) -> Frame:
+    def _automatic(self) -> dict[Stratum, int]:
         sizes = {Stratum(*key): count for key, count in self._tally("confidence").items()}
         for (rule, origin, decision), count in self._instances.items():
             if origin == RULE:
                 sizes[Stratum(RULE, rule, decision)] = count
+        return sizes
+
+    @cached_property
+    def frame(self) -> Frame:
+        sizes = dict(self._automatic)
         if self.has_rules:
             total = self.corpus.sources.filter(kind=TREEBANK).aggregate(total=Sum("size"))["total"] or 0
             sizes[UNREAD] = total - sum(n for (origin,), n in self._tally("sentences").items() if origin in TRUSTED)
@@ -81,7 +86,7 @@ class Sample:
 
     @property
     def automatic(self) -> int:
-        return sum(size for stratum, size in self.frame.sizes.items() if stratum != UNREAD)
+        return sum(self._automatic.values())
 
     def report(self, margin: float = MARGIN) -> dict[str, Any]:
         """What `status --json` prints under each layer's "estimate"."""

@@ -11,13 +11,14 @@ from annotator.layers.catalogue import LAYERS
 from annotator.layers.options import current_values
 from annotator.layers.phrasal_verbs.rules import ROWS, rule_table
 from annotator.models import Corpus, Item, Label
+from annotator.reports.estimates import MARGIN, Sample
 from annotator.services import tallies
 from annotator.text.sentence import PHRASAL_VERBS
 
 Summary = dict[str, Any]
 
 
-def summary(corpus: Corpus) -> Summary:
+def summary(corpus: Corpus, margin: float = MARGIN) -> Summary:
     """What `status --json` prints. A layer appears once the corpus has text for it."""
     kinds = Counter[str]()
     for kind, size in corpus.sources.values_list("kind").annotate(Sum("size")).order_by():
@@ -34,6 +35,7 @@ def summary(corpus: Corpus) -> Summary:
                 "read_in_full": {origin: sentences[name, origin] for origin in ORIGINS},
                 "unread": sentences[name, ""],
                 "queue": _queue(corpus, name, items),
+                "estimate": Sample(corpus, name).report(margin),
             }
             if name == PHRASAL_VERBS:
                 layers[name]["rules"] = [
@@ -88,6 +90,10 @@ def seconds_an_answer(corpus: Corpus, layer: str) -> float | None:
 
 
 def open_items(corpus: Corpus, layer: str) -> dict[str, int]:
-    """By purpose."""
+    """By purpose. Spot checks are drawn on demand, so every automatic decision counts as one."""
     items = tallies.read(corpus, "items")
-    return {purpose: items[layer, purpose, Item.OPEN] for purpose in (Item.QUEUE, Item.SPOT_CHECKS)}
+    checkable = Sample(corpus, layer).automatic - items[layer, Item.SPOT_CHECKS, Item.DISPUTED]
+    return {
+        Item.QUEUE: items[layer, Item.QUEUE, Item.OPEN],
+        Item.SPOT_CHECKS: max(checkable, items[layer, Item.SPOT_CHECKS, Item.OPEN]),
+    }
