@@ -49,7 +49,7 @@ def groups(examples: Sequence[Example], k: int = 5) -> list[list[int]]:
             for index in small:
                 group_of[index] = large
 
-    for one, other in _near_duplicates(examples):
+    for one, other in near_duplicates(examples):
         join(one, other, len(examples))
     for passage in _passages(examples, k, limit):
         for index in passage[1:]:
@@ -70,7 +70,7 @@ def _passages(examples: Sequence[Example], k: int, limit: float) -> Iterator[lis
             yield from (indices[start : start + run] for start in range(0, len(indices), run))
 
 
-def _near_duplicates(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
+def near_duplicates(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
     """Compares only sentences that share two of their rarest words. Mentions, links and numbers do not count."""
     bags = [
         frozenset(token.lower() for token in example.sentence.tokens if token.isalpha() and token != "RT")

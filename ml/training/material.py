@@ -17,7 +17,7 @@ from annotator.text.sentence import ENTITIES, PHRASAL_VERBS
 from annotator.wording import counted
 from ml.detectors.base import Context, Detector, Example
 from ml.detectors.catalogue import detector_class
-from ml.detectors.folds import _near_duplicates as near_duplicates
+from ml.detectors.folds import near_duplicates
 from ml.detectors.scoring import is_decided
 from ml.examples import context_for, conventions, examples_by_id, nonstandard_version
 
