@@ -1,0 +1,1 @@
+"""Backups that restore on either database, and the schema changes that they go through."""
