@@ -20,6 +20,7 @@ class Corpus(models.Model):
     last_sentence_id = models.BigIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)  # counts changes to the settings and the lexicon
     triaged_revision = models.PositiveIntegerField(default=0)
+    deletions = models.PositiveIntegerField(default=0)  # how many have begun; each one moves sentences' positions
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -54,6 +55,7 @@ class Source(models.Model):
     kind = models.CharField(max_length=16)  # "treebank" or "tweets"
     digest = models.CharField(max_length=64)
     ready = models.BooleanField(default=False)
+    leaving = models.BooleanField(default=False)  # while it is being deleted, and positions have gaps
     size = models.PositiveIntegerField(default=0)
     particle_pairs = PackedField(default=dict)  # phrase -> how often the trees mark it `prt`
     created = models.DateTimeField(auto_now_add=True)
