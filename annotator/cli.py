@@ -1,5 +1,6 @@
 """The entry point of the `goldsift` command."""
 
+import gc
 import os
 import sys
 
@@ -26,6 +27,7 @@ def main() -> None:
 
         print("Goldsift", version("goldsift"))
         return
+    gc.set_threshold(100_000)  # Batches hold many small lists and no cycles: collecting often wastes a fifth.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     try:
         import annotator.site.settings  # noqa: F401 (Django would hide a mistake in the environment)

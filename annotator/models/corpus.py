@@ -6,6 +6,7 @@ from django.db import models
 
 from annotator.layers.settings import Settings
 from annotator.models.fields import PackedField, TokensField
+from annotator.models.prepared import prepared
 
 if TYPE_CHECKING:
     from annotator.models.queue import Item
@@ -26,6 +27,13 @@ class Corpus(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @staticmethod
+    def fresh(corpus_id: int) -> "Corpus":
+        """Like `objects.get`, for calls that must be quick."""
+        if not (found := _corpora(corpus_id)):
+            raise Corpus.DoesNotExist
+        return found[0]
+
     @property
     def settings(self) -> Settings:
         return Settings(**self.options)
@@ -45,6 +53,11 @@ class Corpus(models.Model):
     @property
     def sources(self) -> models.QuerySet["Source"]:
         return Source.objects.filter(corpus=self, ready=True)
+
+
+@prepared
+def _corpora(corpus_id: int) -> models.QuerySet[Corpus]:
+    return Corpus.objects.filter(id=corpus_id)
 
 
 class Source(models.Model):

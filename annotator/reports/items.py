@@ -6,7 +6,7 @@ from typing import Any
 from annotator.layers.base import Finding
 from annotator.layers.phrasal_verbs.layer import tag_in_scheme
 from annotator.layers.phrasal_verbs.matching import describe, verb_of
-from annotator.layers.phrasal_verbs.rules import ROWS, rule_table
+from annotator.layers.phrasal_verbs.rules import ROWS, SCHEMES, rule_table
 from annotator.models import Corpus, Item, Label, Sentence
 from annotator.services import sentences
 from annotator.services.sentences import Stored
@@ -21,7 +21,7 @@ _WHY = {
 
 def present(corpus: Corpus, items: Sequence[Item], suggestions: Sequence[Any] | None = None) -> list[dict[str, Any]]:
     """A spot check is blind: it comes with no rule, reason or suggestion, nor the tree that the rule read."""
-    loaded = sentences.load(Sentence.objects.filter(id__in=[item.sentence_id for item in items]))
+    loaded = sentences.by_id([item.sentence_id for item in items])
     by_id = {stored.id: stored for stored in loaded}
     findings = stored_findings([stored for stored in loaded if stored.sentence.syntax], PHRASAL_VERBS)
     neighbours = _neighbours(corpus, loaded)
@@ -71,7 +71,7 @@ def _option(
         match = describe(stored.sentence, tokens)
         phrase, rule = match.phrase, match.rule
     settings = corpus.settings
-    tag = tag_in_scheme("", "", rule, settings)
+    tag = SCHEMES[settings.scheme].tags[0] if blind else tag_in_scheme("", "", rule, settings)
     option = {"tokens": tokens, "tag": tag, "phrase": phrase, "verb": verb_of(stored.sentence, tokens)}
     return option if blind else option | {"rule": rule, "verdict": rule_table(settings)[rule], "why": ROWS[rule].reason}
 

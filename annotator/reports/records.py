@@ -1,15 +1,17 @@
 """Reading a corpus's decisions, for exports and training."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from django.http import Http404
 
 from annotator.formats.records import Record
 from annotator.layers.base import TREEBANK, TWEETS, Finding
 from annotator.layers.catalogue import layers_of
-from annotator.models import Corpus, Instance
+from annotator.models import Corpus
 from annotator.services import sentences
 from annotator.services.sentences import Stored
+from annotator.services.settling import instance_rows
 
 _LAYERS = {kind: [layer.name for layer in layers_of(kind)] for kind in (TREEBANK, TWEETS)}
 
@@ -18,10 +20,9 @@ def with_findings(batch: Sequence[Stored], *, with_model: bool = True) -> list[R
     findings: dict[int, dict[str, list[Finding]]] = {
         stored.id: {layer: [] for layer in _LAYERS[stored.kind]} for stored in batch
     }
-    rows = Instance.objects.filter(sentence_id__in=findings).values_list("sentence_id", "layer", *Finding._fields)
-    for row in sorted(rows, key=lambda row: row[2]):
-        finding = Finding._make(row[2:])
-        findings[row[0]][row[1]].append(finding if with_model else finding.without_model())
+    for row in sorted(instance_rows(findings), key=itemgetter(3)):
+        finding = Finding._make(row[3:])
+        findings[row[1]][row[2]].append(finding if with_model else finding.without_model())
     return [Record(stored.position, stored.sentence, findings[stored.id], stored.id) for stored in batch]
 
 
@@ -34,6 +35,7 @@ def read_records(
 
 
 def record_at(corpus: Corpus, position: int) -> Record:
+    sentences.refuse_while_deleting(corpus)
     if position >= corpus.size:
         raise Http404(f"There is no sentence at position {position}; the corpus has {corpus.size:,}.")
     return with_findings(sentences.load(sentences.between(corpus, position, position + 1)))[0]

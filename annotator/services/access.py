@@ -1,19 +1,37 @@
 """Who may do what in a corpus. A site admin (a superuser) is an admin of every corpus."""
 
+from typing import Any
+
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import OuterRef, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, OuterRef, QuerySet, Subquery, Value
 from django.http import Http404
 
 from annotator.models import Corpus, Item, Job, Membership, Role
+from annotator.models.prepared import prepared
 
 Person = AbstractBaseUser | AnonymousUser
+
+
+@prepared
+def _roles(corpus_id: int, user_id: int | None) -> QuerySet[Any]:
+    return Membership.objects.filter(corpus=corpus_id, user=user_id).values_list("role")
+
+
+@prepared
+def _corpora_named(name: str) -> QuerySet[Corpus]:
+    return Corpus.objects.filter(name=name)
+
+
+@prepared
+def _items(item_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(id=item_id)
 
 
 def role_in(user: Person, corpus: Corpus) -> str | None:
     if getattr(user, "is_superuser", False):
         return Role.ADMIN
-    return next(iter(Membership.objects.filter(corpus=corpus, user=user.pk).values_list("role", flat=True)), None)
+    return next((role for (role,) in _roles(corpus.id, user.pk)), None)
 
 
 def covers(role: str | None, needed: str) -> bool:
@@ -30,11 +48,12 @@ def require(user: Person, corpus: Corpus | None, needed: str) -> Corpus:
 
 
 def corpus_for(user: Person, name: str, needed: str) -> Corpus:
-    return require(user, Corpus.objects.filter(name=name).first(), needed)
+    return require(user, next(iter(_corpora_named(name)), None), needed)
 
 
 def item_for(user: Person, item_id: int, needed: str) -> Item:
-    item = next(iter(Item.objects.select_related("corpus").filter(id=item_id)), None)
+    if item := next(iter(_items(item_id)), None) if item_id <= BigIntegerField.MAX_BIGINT else None:
+        item.corpus = Corpus.fresh(item.corpus_id)
     require(user, item.corpus if item and item.sentence_id <= item.corpus.last_sentence_id else None, needed)
     assert item
     return item

@@ -8,12 +8,15 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from annotator.errors import Conflict, GoldsiftError
 from annotator.layers.catalogue import LAYERS
-from annotator.models import Item, Label, Lease
+from annotator.models import Corpus, Item, Label, Lease
 from annotator.models.bulk import update_rows
+from annotator.models.prepared import prepared
 from annotator.services import tallies
 from annotator.services.queue import LEASE, held_until
 from annotator.services.sentences import Stored, lock_with_twins
@@ -47,16 +50,31 @@ class Editing:
         return label
 
 
+@prepared
+def _locked_items(item_id: int) -> QuerySet[Item]:
+    return Item.objects.select_for_update(no_key=True).filter(id=item_id)
+
+
+@prepared
+def _labels(item_id: int) -> QuerySet[Label]:
+    return Label.objects.filter(item_id=item_id).order_by("id")
+
+
+@prepared
+def _leases(item_id: int) -> QuerySet[Lease]:
+    return Lease.objects.filter(item_id=item_id)
+
+
 @contextmanager
 def editing(stale: Item) -> Iterator[Editing]:
     """Lock an item for adding labels. On leaving, its state and the decisions follow from all of them."""
     with transaction.atomic():
-        item_id, sentences = stale.id, lock_with_twins(stale.corpus, [stale.sentence_id], stale.layer)
-        item = Item.objects.select_for_update(no_key=True, of=("self",)).select_related("corpus").get(id=item_id)
-        labels = list(Label.objects.filter(item_id=item_id).order_by("id"))
-        edit = Editing(
-            item, sentences, labels, {lease.user_id: lease for lease in Lease.objects.filter(item_id=item_id)}
-        )
+        sentences = lock_with_twins(stale.corpus, [stale.sentence_id], stale.layer)
+        if not (items := _locked_items(stale.id)):
+            raise Http404("This item has just been deleted with its file.")
+        item = items[0]
+        item.corpus = Corpus.fresh(item.corpus_id)
+        edit = Editing(item, sentences, _labels(item.id), {lease.user_id: lease for lease in _leases(item.id)})
         yield edit
         _conclude(edit)
 

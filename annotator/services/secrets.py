@@ -5,10 +5,12 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.errors import GoldsiftError
 from annotator.models import ApiToken, Corpus, Link
+from annotator.models.prepared import prepared
 
 LINK_LIFE = timedelta(days=7)
 
@@ -23,8 +25,13 @@ def issue_token(user: User, name: str) -> str:
     return secret
 
 
+@prepared
+def _holders(token_digest: str) -> QuerySet[User]:
+    return User.objects.filter(api_tokens__digest=token_digest, is_active=True)
+
+
 def token_holder(secret: str) -> User | None:
-    return next(iter(User.objects.filter(api_tokens__digest=digest(secret), is_active=True)), None)
+    return next(iter(_holders(digest(secret))), None)
 
 
 def issue_link(kind: str, *, corpus: Corpus | None = None, role: str = "", user: User | None = None) -> str:

@@ -1,15 +1,16 @@
 """Sentences on their way into and out of the database."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from annotator import models
-from annotator.errors import GoldsiftError
+from annotator.errors import Conflict, GoldsiftError
 from annotator.layers.base import TREEBANK, TWEETS
 from annotator.layers.catalogue import LAYERS
+from annotator.models.prepared import prepared
 from annotator.text.sentence import Sentence, Syntax, span_as_json, spans_from_json
 
 BATCH = 500
@@ -61,11 +62,13 @@ def as_row(sentence: Sentence, kind: str) -> tuple[Any, ...]:
     )
 
 
-def load(rows: QuerySet[models.Sentence], *, syntax: bool = True, original: bool = False) -> list[Stored]:
-    """In corpus order. `syntax` and `original` are the heavy columns, so they come on request."""
-    heavy = ["syntax"] * syntax + ["original"] * original
+def _columns(rows: QuerySet[models.Sentence], *heavy: str) -> QuerySet[Any]:
+    return rows.order_by("id").values_list("id", "position", *_LIGHT, *heavy)
+
+
+def _stored(rows: Iterable[Sequence[Any]], syntax: bool = True, original: bool = False) -> list[Stored]:
     loaded = []
-    for row in rows.order_by("id").values_list("id", "position", *_LIGHT, *heavy):
+    for row in rows:
         pk, position, name, tweet_id, twins, document, text, tokens, offsets, meta, imported, format_name = row[:12]
         sentence = Sentence(name, document, text, tokens, offsets, meta, None, "", format_name, tweet_id == name)
         if imported:
@@ -78,6 +81,21 @@ def load(rows: QuerySet[models.Sentence], *, syntax: bool = True, original: bool
     return loaded
 
 
+def load(rows: QuerySet[models.Sentence], *, syntax: bool = True, original: bool = False) -> list[Stored]:
+    """In corpus order. `syntax` and `original` are the heavy columns, so they come on request."""
+    return _stored(_columns(rows, *["syntax"] * syntax, *["original"] * original), syntax, original)
+
+
+@prepared
+def _rows_of(ids: Collection[int]) -> QuerySet[Any]:
+    return _columns(models.Sentence.objects.filter(id__in=ids), "syntax")
+
+
+def by_id(ids: Collection[int]) -> list[Stored]:
+    """In corpus order."""
+    return _stored(_rows_of(ids))
+
+
 def between(corpus: models.Corpus, start: int, stop: int) -> QuerySet[models.Sentence]:
     return models.Sentence.objects.filter(corpus=corpus, position__gte=start, position__lt=min(stop, corpus.size))
 
@@ -85,29 +103,54 @@ def between(corpus: models.Corpus, start: int, stop: int) -> QuerySet[models.Sen
 def batches(
     corpus: models.Corpus, start: int = 0, stop: int | None = None, *, syntax: bool = True, original: bool = False
 ) -> Iterator[list[Stored]]:
+    """A deletion moves positions, so it stops the reading, which would otherwise pass over sentences."""
     stop = corpus.size if stop is None else stop
+    refuse_while_deleting(corpus)
+    unmoved = models.Corpus.objects.filter(id=corpus.id, deletions=corpus.deletions)
     for first in range(start, stop, BATCH):
         if batch := load(between(corpus, first, min(first + BATCH, stop)), syntax=syntax, original=original):
             yield batch
+        if not unmoved.exists():
+            raise Conflict("A file was deleted while the corpus was being read. Try again.")
+
+
+def refuse_while_deleting(corpus: models.Corpus) -> None:
+    if name := corpus.sources.filter(leaving=True).values_list("name", flat=True).first():
+        raise Conflict(f"{name} is being deleted. Try again once that job is done, or retry it if it has failed.")
 
 
 def lock(sentences: Sequence[Stored]) -> None:
     """Hold the sentences until the transaction ends. Whoever changes their decisions or items does this first."""
-    rows = models.Sentence.objects.filter(id__in=[stored.id for stored in sentences])
+    lock_ids([stored.id for stored in sentences])
+
+
+def lock_ids(sentence_ids: Collection[int]) -> None:
+    rows = models.Sentence.objects.filter(id__in=sentence_ids)
     list(rows.select_for_update(no_key=True).order_by("id").values_list("id"))
+
+
+@prepared
+def _locked_rows(ids: Collection[int]) -> QuerySet[Any]:
+    return _columns(models.Sentence.objects.filter(id__in=ids).select_for_update(no_key=True), "syntax")
+
+
+@prepared
+def _twin_ids(corpus_id: int, ids: Collection[int]) -> QuerySet[Any]:
+    fingerprints = models.Sentence.objects.filter(id__in=ids).values("fingerprint")
+    twins = models.Sentence.objects.filter(fingerprint__in=fingerprints, corpus=corpus_id, source__ready=True)
+    return twins.values_list("id")
 
 
 def lock_with_twins(corpus: models.Corpus, sentence_ids: Collection[int], layer: str) -> list[Stored]:
     """Lock and load sentences, and the tweets that share their answers."""
-    rows = models.Sentence.objects.filter(id__in=sentence_ids)
     if LAYERS[layer].source_kind == TWEETS:
-        twins = models.Sentence.objects.filter(fingerprint__in=list(rows.values_list("fingerprint", flat=True)))
-        rows = twins.filter(corpus=corpus, source__ready=True)
-    return load(rows.select_for_update(no_key=True, of=("self",)))
+        sentence_ids = [pk for (pk,) in _twin_ids(corpus.id, sentence_ids)]
+    return _stored(_locked_rows(sentence_ids))
 
 
 def ids_at(corpus: models.Corpus, positions: Collection[int]) -> dict[int, int]:
     """Position -> sentence id."""
+    refuse_while_deleting(corpus)
     if beyond := [position for position in positions if not 0 <= position < corpus.size]:
         raise GoldsiftError(f"There is no sentence at position {beyond[0]}; the corpus has {corpus.size:,}.")
     return dict(models.Sentence.objects.filter(corpus=corpus, position__in=positions).values_list("position", "id"))

@@ -1,14 +1,17 @@
 """The one place where decisions are made: from rules, files, models and answers, again whenever one of them changes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from django.db.models import QuerySet
 
 from annotator.layers.base import ADJUDICATED, IMPORTED, MODEL, TRUSTED, Answer, Finding, Layer, Matched, Question
 from annotator.layers.catalogue import layers_of
 from annotator.models import Corpus, Instance, Item
 from annotator.models.bulk import delete_rows, insert_rows, update_rows
+from annotator.models.prepared import prepared
 from annotator.services.sentences import Stored
 from annotator.services.tallies import Changes, count_finding, count_item
 from annotator.text.sentence import Tokens, spans_from_json
@@ -38,6 +41,9 @@ class _Asked:
     confidence: float | None = None
 
 
+_ITEM_COLUMNS = ("corpus_id", "layer", *_Asked.__slots__)
+
+
 def settle(
     corpus: Corpus, sentences: Sequence[Stored], *, layer: Layer | None = None, matches: Matches | None = None
 ) -> Changes:
@@ -55,12 +61,32 @@ def settle(
     return changes
 
 
+@prepared
+def instance_rows(sentence_ids: Collection[int]) -> QuerySet[Any]:
+    """The id, sentence id and layer of each instance in the sentences, then its Finding."""
+    return Instance.objects.filter(sentence_id__in=sentence_ids).values_list(
+        "id", "sentence_id", "layer", *Finding._fields
+    )
+
+
+# These two leave corpus and layer open, or SQLite would choose the queue's index and scan the corpus.
+@prepared
+def _own_items(sentence_ids: Collection[int]) -> QuerySet[Any]:
+    return Item.objects.filter(sentence_id__in=sentence_ids).values_list("sentence_id", *_ITEM_COLUMNS)
+
+
+@prepared
+def _twins_items(fingerprints: Collection[int]) -> QuerySet[Any]:
+    items = Item.objects.filter(sentence__fingerprint__in=fingerprints)
+    return items.values_list("sentence__fingerprint", *_ITEM_COLUMNS)
+
+
 def stored_findings(sentences: Sequence[Stored], layer: str) -> dict[int, dict[Tokens, tuple[int, Finding]]]:
     """Sentence id -> tokens -> the instance's id and content."""
     found: dict[int, dict[Tokens, tuple[int, Finding]]] = defaultdict(dict)
-    rows = Instance.objects.filter(sentence_id__in=[stored.id for stored in sentences], layer=layer)
-    for row in rows.values_list("id", "sentence_id", *Finding._fields):
-        found[row[1]][row[2]] = row[0], Finding._make(row[2:])
+    for row in instance_rows([stored.id for stored in sentences]):
+        if row[2] == layer:
+            found[row[1]][row[3]] = row[0], Finding._make(row[3:])
     return found
 
 
@@ -97,13 +123,11 @@ class _Settlement:
 
     def _load_items(self, sentences: Sequence[Stored]) -> dict[int, list[_Asked]]:
         if sentences[0].fingerprint is None:
-            family, rows = "sentence_id", Item.objects.filter(sentence_id__in=[stored.id for stored in sentences])
+            rows = _own_items([stored.id for stored in sentences])
         else:
-            family = "sentence__fingerprint"
-            rows = Item.objects.filter(sentence__fingerprint__in={stored.fingerprint for stored in sentences})
+            rows = _twins_items({stored.fingerprint for stored in sentences})
         items: dict[int, list[_Asked]] = defaultdict(list)
-        # Filtering on corpus and layer here keeps SQLite from choosing the queue's index, which would scan the corpus.
-        for key, corpus_id, layer, *fields in rows.values_list(family, "corpus_id", "layer", *_Asked.__slots__):
+        for key, corpus_id, layer, *fields in rows:
             item = _Asked(*fields)
             if corpus_id == self.corpus_id and layer == self.layer.name and item.purpose != Item.GOLD:
                 item.options = tuple(map(tuple, item.options))
