@@ -60,8 +60,8 @@ class Run:
                 raise TakenOver
             yield
 
-    def share(self, task: Task, parts: Sequence[dict[str, Any]], message: str) -> None:
-        """Run a task once for each set of arguments, with the help of any worker that is free."""
+    def share(self, task: Task, parts: Sequence[dict[str, Any]], message: str) -> list[Any]:
+        """Run a task once for each set of arguments, with the help of any worker that is free. Returns the results."""
         with self.batch():
             self.job.parts.all().delete()
             jobs = [enqueue(task, self.corpus, message, arguments, parent=self.job) for arguments in parts]
@@ -72,6 +72,7 @@ class Run:
             if finish(job).state == Job.FAILED:
                 raise GoldsiftError(job.message)
         self.job.parts.all().delete()
+        return [job.result for job in jobs]
 
 
 def enqueue(

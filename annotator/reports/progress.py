@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Sum
 
+from annotator import signals
 from annotator.layers.base import ORIGINS
 from annotator.layers.catalogue import LAYERS
 from annotator.layers.options import current_values
@@ -43,6 +44,7 @@ def summary(corpus: Corpus, margin: float = MARGIN) -> Summary:
                     | {key: getattr(ROWS[number], key) for key in ("direct", "adjacent", "label")}
                     for number, verdict in rule_table(corpus.settings).items()
                 ]
+    signals.summarised.send(Corpus, corpus=corpus, layers=layers)
     return {
         "corpus": corpus.name,
         "sentences": corpus.size,

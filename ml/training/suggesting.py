@@ -9,11 +9,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotator.jobs.runner import Run
-from annotator.layers.catalogue import LAYERS
 from annotator.models import Corpus, Item, Sentence
 from annotator.models.bulk import update_rows
-from annotator.services import sentences, tallies
-from annotator.services.settling import settle
+from annotator.services import sentences
 from annotator.text.sentence import Span, Tokens, span_as_json
 from ml.detectors.base import Detector, Prediction
 from ml.detectors.catalogue import load_detector, save_detector
@@ -38,24 +36,20 @@ def apply_live(run: Run, layer: str, only_new: bool = False) -> None:
 
 
 def score_items(run: Run, layer: str, detector: Detector, only_new: bool = False) -> int:
-    """Set the suggestion, confidence and rank of the layer's open queue items. Returns how many there are.
-
-    Under adaptive routing, a tweet's suggestion also becomes its provisional decision.
-    """
+    """Set the suggestion, confidence and rank of the layer's open queue items. Returns how many there are."""
     ids = list(_waiting(run.corpus, layer, only_new).order_by("id").values_list("id", flat=True))
-    adaptive = is_adaptive(run.corpus)
     if len(ids) <= PART:
-        _score(run, layer, detector, ids, adaptive)
+        _score(run, layer, detector, ids)
         return len(ids)
     with draft_folder(run.corpus) as folder:
         save_detector(detector, folder)
-        shared = {"layer": layer, "folder": str(folder), "adaptive": adaptive}
+        shared = {"layer": layer, "folder": str(folder)}
         run.share(score_part, [shared | {"ids": ids[at : at + PART]} for at in range(0, len(ids), PART)], MESSAGE)
     return len(ids)
 
 
-def score_part(run: Run, layer: str, folder: str, ids: list[int], adaptive: bool) -> None:
-    _score(run, layer, load_detector(Path(folder)), ids, adaptive)
+def score_part(run: Run, layer: str, folder: str, ids: list[int]) -> None:
+    _score(run, layer, load_detector(Path(folder)), ids)
 
 
 def _waiting(corpus: Corpus, layer: str, only_new: bool) -> QuerySet[Item]:
@@ -63,7 +57,7 @@ def _waiting(corpus: Corpus, layer: str, only_new: bool) -> QuerySet[Item]:
     return items.filter(confidence=None) if only_new else items
 
 
-def _score(run: Run, layer: str, detector: Detector, ids: list[int], adaptive: bool) -> None:
+def _score(run: Run, layer: str, detector: Detector, ids: list[int]) -> None:
     remaining, done = iter(ids), 0
     while some := list(islice(remaining, sentences.BATCH)):
         run.progress(done / len(ids), MESSAGE)
@@ -73,13 +67,10 @@ def _score(run: Run, layer: str, detector: Detector, ids: list[int], adaptive: b
         by_id = {stored.id: prediction for stored, prediction in zip(batch, predictions, strict=True)}
         rows = [(*_advice(by_id[at], list(map(tuple, options))), pk) for pk, at, options in items if at in by_id]
         with run.batch():
-            corpus = Corpus.objects.get(id=run.corpus.id)
-            if is_adaptive(corpus) != adaptive:
+            if is_adaptive(Corpus.objects.get(id=run.corpus.id)):
                 return
             sentences.lock(batch)
             update_rows(Item, ["suggestion", "confidence", "rank"], rows)
-            if adaptive:
-                tallies.apply(corpus, settle(corpus, batch, layer=LAYERS[layer]))
         done += len(some)
 
 

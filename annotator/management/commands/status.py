@@ -47,6 +47,8 @@ def _lines(report: Summary) -> Iterator[str]:
             yield f"  decided by: {_origins(layer['read_in_full'])}"
         yield "  queue: {open:,} open, {done:,} done, {disputed:,} for review".format(**layer["queue"])
         yield from (f"  {line}" for line in _estimate(layer["estimate"]) if line)
+        if "routing" in layer:
+            yield f"  {layer['routing']['message']}"
 
 
 def _estimate(report: Summary) -> Iterator[str]:

@@ -1,0 +1,61 @@
+"""When to stop. The model's own estimate only says when to look; spot checks say whether the target is reached.
+
+Checks are judged in rounds of a fixed size. Stopping at the first lucky check would spoil the intervals.
+"""
+
+from typing import NamedTuple
+
+from annotator.sampling.estimates import Estimate
+
+ROUND = 100
+GO_ON, CHECK, REACHED, SPENT, EXHAUSTED = ADVICE = (
+    "go on",
+    "spot-check",
+    "target reached",
+    "budget spent",
+    "exhausted",
+)
+
+
+class Expected(NamedTuple):
+    """The model's own guess at how some text stands. It is not calibrated."""
+
+    true: float  # marked spans that are right
+    marked: float
+    gold: float
+
+    @property
+    def f(self) -> float:
+        return max(0.0, 2 * self.true / (self.marked + self.gold)) if self.marked + self.gold else 1.0
+
+
+class Look(NamedTuple):
+    """The spot checks' estimate of F at the end of a round."""
+
+    decisions: int
+    checks: int
+    expected: float  # the model's own estimate at the time
+    value: float
+    low: float
+    high: float
+
+
+def checks_to_go(checks: int, last: Look | None) -> int:
+    return max(0, ROUND - checks + (last.checks if last else 0))
+
+
+def look_at(estimate: Estimate, decisions: int, checks: int, expected: float) -> Look:
+    return Look(decisions, checks, expected, *estimate.f)
+
+
+def advise(*, target: float | None, budget: int | None, decisions: int, expected: float, last: Look | None) -> str:
+    """`last` is the latest look at the text that the corpus has now."""
+    if target is not None and last and last.value >= target:
+        return REACHED
+    if budget is not None and decisions >= budget:
+        return SPENT
+    if target is None:
+        return GO_ON
+    # Where checks found more errors than the model expected, its estimate is discounted by as much.
+    optimism = max(1.0, (1 - last.value) / max(1 - last.expected, 1e-4)) if last else 1.0
+    return CHECK if (1 - expected) * optimism <= 1 - target else GO_ON
