@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 
 from annotator.models import Corpus
 from frontend.charts import figure
-from frontend.views.routing import RoutingForm
+from frontend.routing_form import RoutingForm
 from ml.routing.state import chart
 from ml.training.suggesting import is_adaptive
 

@@ -1,6 +1,5 @@
 """The dashboard's switch for adaptive routing, and its goals."""
 
-from django import forms
 from django.http import HttpResponse
 from django.urls import path
 
@@ -8,12 +7,7 @@ from annotator.errors import GoldsiftError
 from annotator.models import Role
 from annotator.services.corpora import configure
 from frontend.pages import Page, corpus_page
-
-
-class RoutingForm(forms.Form):
-    adaptive = forms.BooleanField(required=False, label="Adaptive routing")
-    target = forms.FloatField(required=False, label="Target F, in %", min_value=0, max_value=100)
-    budget = forms.IntegerField(required=False, label="Budget of decisions", min_value=1, max_value=10**9)
+from frontend.routing_form import RoutingForm
 
 
 @corpus_page(Role.ADMIN, "dashboard", methods=("POST",))
