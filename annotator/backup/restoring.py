@@ -19,6 +19,7 @@ from annotator.backup import schema
 from annotator.backup.files import FOLDERS, kept_files, private_draft
 from annotator.backup.writing import FILES, FORMAT, MANIFEST, TABLES, Manifest
 from annotator.errors import GoldsiftError, InputError
+from annotator.jobs.leases import living_workers
 from annotator.models import Corpus, Job, Worker
 from annotator.models.bulk import execute
 
@@ -33,11 +34,8 @@ def restore(path: Path, *, force: bool = False) -> Manifest:
         before, wanted = set(kept_files()), set(map(Path, manifest["files"]))
         try:
             with schema.changing_schema():
-                if not force and _holds_data():
-                    raise GoldsiftError(
-                        "This installation already has corpora or people, and restoring would replace them all. "
-                        "Set GOLDSIFT_HOME (and DATABASE_URL) to an empty one, or add --force."
-                    )
+                if _holds_data():
+                    _check_replaceable(force)
                 _replace_tables(archive, manifest)
                 schema.migrate(schema.known_migrations())
                 _free_jobs()
@@ -79,6 +77,16 @@ def _holds_data() -> bool:
     with connection.cursor() as cursor:
         tables = {Corpus._meta.db_table, User._meta.db_table}.intersection(schema.tables())
         return any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
+
+
+def _check_replaceable(force: bool) -> None:
+    if not force:
+        raise GoldsiftError(
+            "This installation already has corpora or people, and restoring would replace them all. "
+            "Set GOLDSIFT_HOME (and DATABASE_URL) to an empty one, or add --force."
+        )
+    if living_workers():  # Their jobs, and people's open screens, would write old ids into the new data.
+        raise GoldsiftError("Goldsift is running on this data. Stop the server and its workers, then restore.")
 
 
 def _replace_tables(archive: ZipFile, manifest: Manifest) -> None:

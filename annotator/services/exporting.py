@@ -5,20 +5,24 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from annotator.errors import GoldsiftError
-from annotator.formats.records import Record, write_instances, write_jsonl
+from annotator.formats.records import Record, json_lines, write_instances, write_jsonl
 from annotator.formats.spreadsheet import csv_lines
 from annotator.formats.writers import WRITERS
 from annotator.formats.writing import Omissions, WriteOptions
 from annotator.models import Corpus
 from annotator.reports.lexicon import lexicon_rows
+from annotator.reports.raw_labels import raw_labels
 from annotator.reports.records import read_records
+from annotator.services.sentences import refuse_while_deleting
 from annotator.wording import counted
 
 _CSV = (".csv", "text/csv; charset=utf-8")
+_JSONL = (".jsonl", "application/x-ndjson; charset=utf-8")
 FILE_TYPES = {
-    "jsonl": (".jsonl", "application/x-ndjson; charset=utf-8"),
+    "jsonl": _JSONL,
     "instances": _CSV,
     "lexicon": _CSV,
+    "labels": _JSONL,
     **{name: (writer.suffix, writer.content_type) for name, writer in WRITERS.items()},
 }
 """Format -> suffix and content type."""
@@ -75,7 +79,12 @@ def export_corpus(
     edition: str = WriteOptions.edition,
     word_classes: bool = False,
     with_model: bool = True,
+    annotator: str | None = None,
 ) -> Export:
+    if format_name == "labels":
+        return Export(format_name, json_lines(raw_labels(corpus, annotator)))
+    if annotator:
+        raise GoldsiftError(f"Only the labels format can be narrowed to one annotator, not {format_name}.")
     if format_name == "lexicon":
         rows = (
             (
@@ -91,6 +100,7 @@ def export_corpus(
         )
         header = ["phrase", "separable", "inferred", "retired", "instances", "joined", "split"]
         return Export(format_name, csv_lines(header, rows))
+    refuse_while_deleting(corpus)  # before a response has begun
     in_full = format_name in WRITERS
     records = read_records(corpus, with_model=with_model, syntax=in_full, original=in_full)
     return export_records(records, format_name, WriteOptions(corpus.settings, edition, word_classes))

@@ -129,7 +129,7 @@ def _conclude(edit: Editing) -> None:
         "version": edit.labels[-1].id if edit.labels else 0,
         "held_until": held_until(edit.leases.values(), wanted) if state == Item.OPEN else None,
     }
-    Item.objects.filter(id=item.id).update(**changed)
+    update_rows(Item, list(changed), [(*changed.values(), item.id)])
     changes = settle(corpus, edit.sentences, layer=LAYERS[item.layer])
     tallies.count_item(changes, item.layer, item.purpose, item.state, state)
     tallies.apply(corpus, changes)

@@ -14,7 +14,7 @@ from django.db import transaction
 from annotator.errors import Conflict, GoldsiftError
 from annotator.layers.base import REST, Layer
 from annotator.layers.catalogue import LAYERS
-from annotator.models import Corpus, Instance, Item, Label
+from annotator.models import Corpus, Instance, Item, Label, Sentence
 from annotator.models.bulk import update_rows
 from annotator.services import tallies
 from annotator.services.labelling import editing
@@ -25,6 +25,8 @@ from annotator.text.sentence import PHRASAL_VERBS, Span, Tokens, span_as_json
 
 FIRST = -1e9
 """The rank of what a reviewer sends back."""
+_DELETION = 10**12
+"""Beyond any label's id. After a deletion, a position that the reviewer saw may name another sentence."""
 
 
 class Ruling(NamedTuple):
@@ -37,12 +39,14 @@ class Ruling(NamedTuple):
 
 
 def versions(sentence_ids: Collection[int], layer: str) -> Counter[int]:
-    """By sentence: the id of the latest label on any of its items, or 0."""
+    """By sentence: the id of the latest label on any of its items, or 0, plus a step for each deletion of a file."""
     latest = Counter[int]()
     rows = Item.objects.filter(sentence_id__in=sentence_ids).values_list("sentence_id", "layer", "version")
     for sentence_id, of_layer, version in rows:
         if of_layer == layer:
             latest[sentence_id] = max(latest[sentence_id], version)
+    moved = Sentence.objects.filter(id__in=sentence_ids).values_list("id", "corpus__deletions")
+    latest.update({sentence_id: deletions * _DELETION for sentence_id, deletions in moved})
     return latest
 
 

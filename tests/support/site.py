@@ -43,9 +43,10 @@ class Site:
         self.started.append(subprocess.Popen([sys.executable, MANAGE, *map(str, words)], env=self.env, **options))
         return self.started[-1]
 
-    def attempt(self, *words):
+    def attempt(self, *words, **options):
         command = [sys.executable, MANAGE, *map(str, words)]
-        return subprocess.run(command, env=self.env, capture_output=True, encoding="utf-8", timeout=300)
+        pipes = {"input": "", "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run(command, env=self.env, timeout=300, **pipes, **options)
 
     def run(self, *words):
         """A command's standard output. It must succeed."""

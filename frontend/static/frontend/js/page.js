@@ -1,5 +1,5 @@
 /** What every page does: follow its running jobs, and keep the current tab in view. */
-import { call } from "./api.js";
+import { Refusal, call } from "./api.js";
 
 let isTyping = false;
 addEventListener("input", () => (isTyping = true));
@@ -8,7 +8,10 @@ addEventListener("input", () => (isTyping = true));
 async function follow(notice) {
   const [bar, status] = [notice.querySelector("progress"), notice.querySelector("[role=status]")];
   if (!bar || !status) return;
-  const job = await call("GET", `jobs/${notice.dataset.job}/`).catch(() => null);
+  const job = await call("GET", `jobs/${notice.dataset.job}/`).catch((error) => {
+    if (error instanceof Refusal && error.status === 404) location.replace("/"); // It went with its corpus.
+    return null;
+  });
   status.textContent = job ? job.message : "The server cannot be reached. Trying again.";
   bar.value = job?.progress ?? bar.value;
   if (job?.state === "done" && !isTyping) location.replace(location.href.split("#")[0]);
