@@ -258,6 +258,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=64)),
                 ('job_id', models.BigIntegerField()),
                 ('digest', models.CharField(max_length=64)),
+                ('standoff_digest', models.CharField(max_length=64)),
                 ('card', annotator.models.fields.PackedField()),
                 ('files', annotator.models.fields.PackedField()),
                 ('placement', annotator.models.fields.PackedField()),
