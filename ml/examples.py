@@ -38,8 +38,11 @@ def examples_by_id(corpus: Corpus, layer: str) -> dict[int, Example]:
     for start in range(0, len(ids), sentences.BATCH):
         batch = ids[start : start + sentences.BATCH]
         findings = findings_by_id(batch, layer)
+        words = findings_by_id(batch, NONSTANDARD) if layer == ENTITIES else {}
         for stored in sentences.load(Sentence.objects.filter(id__in=batch)):
             example = as_example(stored.sentence, findings[stored.id])
+            if stored.id in words and (known := as_example(stored.sentence, words[stored.id])).complete:
+                example.sentence.labels = {NONSTANDARD: known.spans}  # for the pipeline's out-of-fold predictions
             key = stored.fingerprint or stored.id, *((span.tokens, span.tag, span.normal) for span in example.spans)
             if key not in seen:
                 seen.add(key)

@@ -44,6 +44,15 @@ def test_rule_labels_teach_but_never_judge(demo, ask):
     assert job.message.startswith("Too few labels") and not Version.objects.exists()
 
 
+def test_entity_examples_say_which_tweets_have_taught_the_word_detector(demo):
+    def marked(layer, spans_of):
+        return {example.sentence.id: spans_of(example) for example in read_examples(demo.corpus, layer)}
+
+    words = marked("nonstandard", lambda example: example.spans)
+    assert any(words.values())
+    assert marked("entities", lambda example: example.sentence.labels["nonstandard"]) == words
+
+
 def test_one_class_is_done_with_a_message(verbs, ask):
     verbs.load("treebank", treebank(0, 40, lambda number, phrase: False), "none.cupt")
     assert "one class only" in ask("train", layer=VERBS).message
