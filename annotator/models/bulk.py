@@ -1,6 +1,7 @@
 """Many rows from plain tuples. `bulk_create` and `bulk_update` spend ten times as long building models and SQL."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from django.db import connection, models
@@ -10,7 +11,8 @@ from annotator.models.fields import PackedField, TokensField
 Rows = Iterable[Sequence[Any]]
 
 
-def _columns(model: type[models.Model], fields: Sequence[str]) -> list[str]:
+@cache
+def _columns(model: type[models.Model], *fields: str) -> list[str]:
     return [connection.ops.quote_name(model._meta.get_field(name).column) for name in fields]  # type: ignore[union-attr,arg-type]
 
 
@@ -21,6 +23,8 @@ def pack_rows(model: type[models.Model], fields: Sequence[str], rows: Rows) -> l
         field = model._meta.get_field(name)
         if isinstance(field, PackedField | TokensField):
             columns[index] = map(field.get_prep_value, columns[index])
+        elif isinstance(field, models.DateTimeField):
+            columns[index] = map(connection.ops.adapt_datetimefield_value, columns[index])
     return list(zip(*columns, strict=True))
 
 
@@ -31,8 +35,17 @@ def execute(sql: str, rows: Sequence[Sequence[Any]]) -> None:
 
 
 def insert_packed(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    columns, marks = ", ".join(_columns(model, fields)), ", ".join(["%s"] * len(fields))
-    execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})", rows)
+    target = f"{model._meta.db_table} ({', '.join(_columns(model, *fields))})"
+    if connection.vendor == "sqlite":
+        execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+        return
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(row)
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -43,7 +56,7 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row holds the values of `fields`, then the primary key."""
     if rows:
-        changes = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+        changes = ", ".join(f"{column} = %s" for column in _columns(model, *fields))
         execute(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", pack_rows(model, fields, rows))
 
 
