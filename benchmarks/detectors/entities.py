@@ -1,62 +1,63 @@
-"""Entity detectors on Ritter's tweets: 4 folds, exact spans, near-duplicates in one fold."""
+"""Entities: Ritter's tweets in 4 folds, and the development sets of W-NUT 2016 and 2017. Spans must match exactly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from annotator.formats.files import input_files
-from annotator.formats.tweets import read_tweets
 from annotator.layers.entities import UNTYPED
 from annotator.text.sentence import ENTITIES, NONSTANDARD
+from benchmarks.detectors.notes import effort, gain, speed
 from benchmarks.detectors.table import Row
-from ml.detectors.base import Context, Example, Prediction
-from ml.detectors.catalogue import DEFAULT, DETECTORS, detector_class
-from ml.detectors.evaluation import Result, cross_validate
-from ml.detectors.scoring import Counts, count, gain_interval
+from benchmarks.detectors.tweets import read
+from ml.detectors.base import Context, Example
+from ml.detectors.catalogue import DEFAULT, detector_class
+from ml.detectors.evaluation import Result, cross_validate, score, score_on
 
 FOLDS = 4
-TARGET = 0.95
-BUILDS_ON = {"pipeline": "basic", "joint": "pipeline", "encoder": DEFAULT}
+BUILDS_ON = {"pipeline": "basic", "joint": "pipeline", DEFAULT: "joint", "encoder": DEFAULT}
+FEW = (20, 100, 500)
+TIMED = 3000  # training tweets
 
 
-def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
-    names = names or list(DETECTORS[ENTITIES])
-    typed = _read(data / "ritter" / "ner.txt", ENTITIES, "bio")
-    untyped = [Example(tweet.sentence, [span._replace(tag=UNTYPED) for span in tweet.spans]) for tweet in typed]
-    context = Context()
+def rows(data: Path, names: list[str]) -> Iterator[Row]:
+    ritter, wnut16, wnut17 = (
+        _entities(data / path) for path in ("ritter/ner.txt", "wnut16/dev.conll", "wnut17/dev.conll")
+    )
+    lexnorm, context = read(data / "lexnorm" / "lexnorm2015-train.norm", NONSTANDARD), Context()
     if {"pipeline", "joint"} & set(names):
-        lexnorm = _read(data / "lexnorm" / "lexnorm2015-train.norm", NONSTANDARD, "norm")
         context.nonstandard = detector_class(NONSTANDARD, "three-way").train(lexnorm, context)
 
     results: dict[str, Result] = {}
     for name in names:
-        result = results[name] = cross_validate(detector_class(ENTITIES, name), untyped, context, FOLDS)
-        notes = [_review_note(untyped, result.predictions)]
+        kind = detector_class(ENTITIES, name)
+        result = results[name] = cross_validate(kind, _untyped(ritter), context, FOLDS)
+        notes = [effort(ritter, result.predictions)]
         if (base := BUILDS_ON.get(name)) in results:
-            low, high = gain_interval(result.by_group, results[base].by_group)
-            gain = result.counts.f - results[base].counts.f
-            notes.append(f"{100 * gain:+.1f} ({100 * low:+.1f} to {100 * high:+.1f}) over {base}")
-        yield Row("Entities, untyped, Ritter", name, result, "; ".join(notes))
+            notes.append(gain(result, results[base], base))
+        yield Row("Entities, untyped, Ritter, 4 folds", name, result, "; ".join(notes))
+
+        detector = kind.train(ritter, context)
+        result = score_on(detector, wnut16)
+        yield Row("Entities, untyped, Ritter to W-NUT 2016", name, result)
+        yield Row("The same, 10 types", name, score(wnut16, result.predictions, typed=True))
+        yield Row("Entities, untyped, Ritter to W-NUT 2017", name, score_on(detector, wnut17))
+
     if DEFAULT in names:
-        result = cross_validate(detector_class(ENTITIES), typed, context, FOLDS, typed=True)
-        yield Row("Entities, 10 types, Ritter", DEFAULT, result, _review_note(typed, result.predictions, typed=True))
+        kind = detector_class(ENTITIES)
+        for size in FEW:
+            result = score_on(kind.train(ritter[:size], context), wnut16)
+            yield Row(f"Entities, untyped, {size} of Ritter to W-NUT 2016", DEFAULT, result)
+        yield Row("Entities, 6 types, W-NUT 2017, 4 folds", DEFAULT, cross_validate(kind, wnut17, context, FOLDS, True))
+        note = speed(kind, [*ritter, *wnut16][:TIMED], context, [tweet.sentence for tweet in lexnorm])
+        yield Row(
+            "Entities, 10 types, Ritter, 4 folds", DEFAULT, cross_validate(kind, ritter, context, FOLDS, True), note
+        )
 
 
-def _read(path: Path, layer: str, format: str) -> list[Example]:
+def _entities(path: Path) -> list[Example]:
     """Each tweet is a document of its own."""
-    tweets = (tweet for file in input_files([path]) for tweet in read_tweets(file, format))
-    return [Example(replace(tweet, document=tweet.id), tweet.labels[layer]) for tweet in tweets]
+    return [replace(one, sentence=replace(one.sentence, document=one.sentence.id)) for one in read(path, ENTITIES)]
 
 
-def _review_note(examples: Sequence[Example], predictions: Sequence[Prediction], typed: bool = False) -> str:
-    """How many of the riskiest tweets must be put right for the corpus to reach TARGET, and how true the risks are."""
-    pairs = sorted(zip(examples, predictions, strict=True), key=lambda pair: -pair[1].risk)
-    counts = [count(example, prediction, typed) for example, prediction in pairs]
-    total, reviewed = sum(counts, Counts()), 0
-    errors = total.predicted + total.gold - 2 * total.true
-    while total.f < TARGET:
-        tweet = counts[reviewed]
-        total += Counts(tweet.gold - tweet.true, tweet.gold - tweet.predicted, 0)
-        reviewed += 1
-    risk = sum(prediction.risk for prediction in predictions)
-    return f"F {TARGET} after {reviewed / len(examples):.1%} reviewed; risk {risk:,.0f} for {errors:,} errors"
+def _untyped(tweets: list[Example]) -> list[Example]:
+    return [Example(tweet.sentence, [span._replace(tag=UNTYPED) for span in tweet.spans]) for tweet in tweets]

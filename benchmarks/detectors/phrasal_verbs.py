@@ -14,18 +14,17 @@ from annotator.layers.phrasal_verbs.matching import find_matches
 from annotator.layers.phrasal_verbs.rules import ACCEPT, ASK, rule_table
 from annotator.layers.settings import Settings
 from annotator.text.sentence import PHRASAL_VERBS, Sentence, Span
+from benchmarks.detectors.notes import gain, speed
 from benchmarks.detectors.table import Row
 from ml.detectors.base import Context, Example
-from ml.detectors.catalogue import DEFAULT, DETECTORS, detector_class
+from ml.detectors.catalogue import DEFAULT, detector_class
 from ml.detectors.evaluation import Result, cross_validate, score
 from ml.detectors.phrasal_verbs.instances import TAGS, read
-from ml.detectors.scoring import gain_interval
 
 BUILDS_ON = {DEFAULT: "svm", "encoder": DEFAULT}
 
 
-def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
-    names = names or list(DETECTORS[PHRASAL_VERBS])
+def rows(data: Path, names: list[str]) -> Iterator[Row]:
     gold, lexicon = streusle(data), wiktionary(data)
     paper, stricter = ([in_papers_setting(example, lexicon, keep) for example in gold] for keep in (False, True))
     with TemporaryDirectory() as cache:
@@ -38,19 +37,20 @@ def rows(data: Path, names: list[str] | None) -> Iterator[Row]:
                 raw = [replace(one, sentence=replace(one.sentence, syntax=None)) for one in examples]
                 yield from _rows(f"{task}, no trees or tags", raw, [DEFAULT], context)
         if DEFAULT in names:
-            yield from _rows("the paper's setting plus unlisted gold", stricter, [DEFAULT], context)
+            (row,) = _rows("the paper's setting plus unlisted gold", stricter, [DEFAULT], context)
+            unseen = [one for file in input_files([data / "ud-ewt" / "weblog.conllu"]) for one in read_treebank(file)]
+            yield row._replace(note=f"{row.note}; {speed(detector_class(PHRASAL_VERBS), gold, context, unseen)}")
 
 
 def _rows(task: str, examples: Sequence[Example], names: list[str], context: Context) -> Iterator[Row]:
     results: dict[str, Result] = {}
     for name in names:
         result = results[name] = cross_validate(detector_class(PHRASAL_VERBS, name), examples, context)
-        untouched = [index for index, example in enumerate(examples) if not is_development(example.sentence)]
-        half = score([examples[index] for index in untouched], [result.predictions[index] for index in untouched])
-        note = "untouched half {:.1f} ({:.1f} to {:.1f})".format(*(100 * f for f in (half.counts.f, *half.interval)))
+        other = [index for index, example in enumerate(examples) if not is_development(example.sentence)]
+        half = score([examples[index] for index in other], [result.predictions[index] for index in other])
+        note = "other half {:.1f} ({:.1f} to {:.1f})".format(*(100 * f for f in (half.counts.f, *half.interval)))
         if (base := BUILDS_ON.get(name)) in results:
-            gains = (result.counts.f - results[base].counts.f, *gain_interval(result.by_group, results[base].by_group))
-            note += "; {:+.1f} ({:+.1f} to {:+.1f}) over {}".format(*(100 * gain for gain in gains), base)
+            note += f"; {gain(result, results[base], base)}"
         yield Row(f"Phrasal verbs, {task}", name, result, note)
 
 
@@ -66,7 +66,7 @@ def wiktionary(data: Path) -> Lexicon:
 
 
 def is_development(sentence: Sentence) -> bool:
-    """Features and settings were chosen on this half of the documents alone."""
+    """The half of the documents on which features and settings are chosen."""
     return crc32(sentence.document.encode()) % 2 == 0
 
 

@@ -76,7 +76,7 @@ class Rule(NamedTuple):
 
 
 def tag(tokens: Sequence[str]) -> list[str]:
-    entries = [_entry(token, index == 0) for index, token in enumerate(tokens)]
+    entries = [entry(token, index == 0) for index, token in enumerate(tokens)]
     tags = [*EDGE, *(first for first, _ in entries), *EDGE]
     columns = ([*EDGE, *tokens, *EDGE], tags)
     for index, (_, rules) in enumerate(entries, REACH):
@@ -122,7 +122,7 @@ def _all_rules() -> list[Rule]:
 
 
 @lru_cache(maxsize=200_000)
-def _entry(token: str, is_first: bool) -> tuple[str, list[Rule]]:
+def entry(token: str, is_first: bool) -> tuple[str, list[Rule]]:
     """A word's likeliest tag, and the rules that may change it."""
     known, token = lexicon(), token.replace("’", "'")
     word = token.lower()
