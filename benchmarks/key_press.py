@@ -2,7 +2,9 @@
 
 Usage: python -m benchmarks.key_press DATA
 
-DATA holds gum/ud and ritter.
+DATA holds gum/ud and ritter. Each press answers an item, which is stored and sent as usual. None is left out.
+"Drawn" ends when the page has drawn the frame that holds the next item. "Shown" is Chromium's own Event Timing, which
+ends when that frame is presented; it comes in steps of 8 ms, and 16 stands for anything up to 16.
 """
 
 import argparse
@@ -35,6 +37,9 @@ addEventListener("keydown", ({ timeStamp }) => {
     });
   });
 }, true);
+window.slow = [];
+new PerformanceObserver((list) => slow.push(...list.getEntriesByName("keydown").map((entry) => entry.duration)))
+  .observe({ type: "event", durationThreshold: 16 });
 """
 SCRIPT_BYTES = """performance.getEntriesByType("resource")
   .filter(({ name }) => name.endsWith(".js")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
@@ -51,6 +56,10 @@ def press(page: Page, key: str, times: int) -> list[float]:
     return taken
 
 
+def p95(times: list[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -64,13 +73,20 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
         page = member_page(browser, site.serve(), "annotator", "bench")
         page.add_init_script(STOPWATCH)
-        print("| Layer | Median | p95 | JavaScript |\n|---|---|---|---|")
+        print("| Layer | Drawn, median | Drawn, p95 | Slowest | Shown, p95 | JavaScript |\n|---|---|---|---|---|---|")
         for layer, key in KEYS.items():
             page.goto(f"/c/bench/annotate/{layer}/")
             page.wait_for_selector("#stage .sentence")
-            size = page.evaluate(SCRIPT_BYTES)
             taken = press(page, key, options.presses)
-            print(f"| {layer} | {median(taken):.1f} ms | {quantiles(taken, n=20)[-1]:.1f} ms | {size / 1000:.0f} KB |")
+            page.get_by_text("All saved").wait_for()
+            slow = page.evaluate("slow")
+            shown = slow + [16] * (len(taken) - len(slow))
+            times = " | ".join(f"{ms:.1f} ms" for ms in (median(taken), p95(taken), max(taken), p95(shown)))
+            print(f"| {layer} | {times} | {page.evaluate(SCRIPT_BYTES) / 1000:.0f} KB |", flush=True)
+        [(saved,)] = site.sql("select count(*) from annotator_label")
+        print(
+            f"\n{saved} answers saved from {options.presses * len(KEYS)} presses. JavaScript is counted uncompressed."
+        )
 
 
 if __name__ == "__main__":

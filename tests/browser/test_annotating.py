@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.accessibility import violations
 from tests.support.browser import admin_page, member_page, new_page, sign_in
 from tests.support.samples import CATCH_UP, treebank
 from tests.support.screen import LEXICON, TWO_VERBS, Screen, rely
@@ -94,36 +95,60 @@ def test_from_signing_in_to_the_export(site, browser, tmp_path):
     assert page.faults == []
 
 
-def test_categories_and_whole_sentences_by_key_and_mouse(site, browser, tmp_path):
+def test_categories_then_blind_spot_checks_by_key_and_mouse(site, browser, tmp_path):
     site.run("configure", "study", "scheme=parseme")
     load_sentences(site, tmp_path, [*rely("gifts"), CATCH_UP])
-    load(site, tmp_path, "treebank", "more.mrg", "(S (NP (PRP They)) (VP (VBD muddled) (NP (PRP it)) (PRT (RP out))))")
-    ask_for_the_last_sentence = """from collections import Counter
-from annotator.models import Corpus, Item
-from annotator.services import tallies
-corpus, changes = Corpus.objects.get(), Counter()
-sentence = corpus.sentences.last()
-Item.objects.create(corpus=corpus, sentence=sentence, layer="phrasal_verbs", purpose="spot_checks", whole=True)
-tallies.count_item(changes, "phrasal_verbs", "spot_checks", None, "open")
-tallies.apply(corpus, changes)"""
-    site.run("shell", "-c", ask_for_the_last_sentence)
     page = member_page(browser, site.serve(), "ada", "study")
 
     screen = Screen(page, "/c/study/annotate/").shows("gifts").press("y").says("Choose by number")
     screen.press("3").shows("them").press("Shift+Digit2", "6", "Enter").says("Nothing left for you").is_saved()
+    expect(page.get_by_role("link", name="Do spot checks")).to_be_hidden()  # People decided everything so far.
+
+    load(site, tmp_path, "treebank", "ruled.mrg", "(S (NP (PRP We)) (VP (VBD caught) (PRT (RP up)) (ADVP (RB late))))")
+    page.reload()
     page.get_by_role("link", name="Do spot checks").click()
-    screen.shows("muddled").says("Read the whole sentence")
+    screen.shows("late").says("Is “catch up” a phrasal verb here?")
+    expect(page.locator(".evidence, [data-key=e]")).to_have_count(0)
+    screen.press("2").says("Nothing left for you").is_saved()
+
+    load(site, tmp_path, "treebank", "more.mrg", "(S (NP (PRP They)) (VP (VBD muddled) (NP (PRP it)) (PRT (RP out))))")
+    assert site.client("bea", "study", "admin").post("corpora/study/spot-checks/sentences/", json={"count": 4}).ok
+    page.reload()
+    screen.says("Read the whole sentence")
+    for _ in range(4):
+        if "muddled" in screen.stage.locator(".sentence").inner_text():
+            break
+        screen.press("s")
     screen.token(1).click()
     screen.token(3).click()
     screen.button("Add as VPC.full").click()
     screen.button("Confirm 1").click()
-    screen.says("Nothing left for you").is_saved()
+    screen.says("1 answered").is_saved()
     assert exported(site) == [
         [("rely on", "IAV")],
         [("catch up", "VPC.semi"), ("catch up with", "IAV")],
+        [("caught up", "VPC.semi")],
         [("muddled out", "VPC.full")],
     ]
     assert page.faults == []
+
+
+def test_a_phone_keeps_the_verb_and_the_answers_in_sight(site, browser, tmp_path):
+    filler = "well/UH/62/discourse " * 60
+    long = f"{filler}we/PRP/62/nsubj rely/VBP/0/root heavily/RB/62/advmod on/IN/62/prep maps/NN/64/pobj {filler}"
+    load_sentences(site, tmp_path, [long.strip(), *rely("gifts")])
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    page = member_page(browser, site.serve(), "ada", "study", **phone)
+
+    screen = Screen(page, VERBS).shows("maps")
+    verb, answers = page.locator(".sentence .verb"), page.locator(".controls")
+    expect(verb).to_be_in_viewport(ratio=1)
+    expect(screen.button("Yes")).to_be_in_viewport(ratio=1)
+    assert verb.bounding_box()["y"] + verb.bounding_box()["height"] < answers.bounding_box()["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    screen.button("Yes").tap()
+    screen.shows("gifts")
+    expect(verb).to_be_in_viewport(ratio=1)
 
 
 def test_correcting_suggestions_after_an_emoji(site, browser, tmp_path):
@@ -231,3 +256,19 @@ def test_the_outbox_outlasts_reloads_sessions_and_tabs(site, browser, tmp_path):
     [freed] = wait_for(bea.lease, seconds=10)
     assert freed["sentence"]["tokens"][-1] == "figs"
     assert page.faults == []
+
+
+def test_axe_finds_no_fault_in_either_editor(site, browser, tmp_path):
+    site.run("configure", "study", "entity_types=person,place")
+    load_sentences(site, tmp_path, [CATCH_UP])
+    load(site, tmp_path, "tweets", "tweets.txt", "off to Paris tmrw")
+    page = member_page(browser, site.serve(), "ada", "study")
+    for layer, words, keys in (
+        ("phrasal_verbs", "catch", ["Shift+Digit1", "m", "?"]),
+        ("nonstandard", "tmrw", ["ArrowDown", "f"]),
+        ("entities", "Paris", ["ArrowDown", "g"]),
+    ):
+        screen = Screen(page, f"/c/study/annotate/{layer}/").shows(words)
+        for key in keys:
+            screen.press(key)
+            assert violations(page) == [], (layer, key)

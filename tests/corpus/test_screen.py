@@ -95,3 +95,10 @@ def test_the_screen_opens_the_first_layer_with_work(study):
         ada.answer(item)
     assert ada.get("/c/test/annotate/").context["layer"].name == "nonstandard"
     assert ada.get("/c/test/annotate/verbs/").status_code == 404
+
+
+def test_a_spot_check_does_not_give_its_rule_away_by_its_tag(project):
+    project.configure(scheme="parseme", rule3="accept")
+    load_verbs(project, "We/PRP/2/nsubj rely/VBP/0/root on/IN/2/prep maps/NN/3/pobj", lexicon=LEXICON)
+    [item] = project.member("ada").lease(queue="spot_checks")
+    assert item["options"] == [{"tokens": [1, 2], "tag": "VPC.full", "phrase": "rely on", "verb": 1}]

@@ -17,12 +17,17 @@ import redis
 PROGRAMS = os.pathsep.join([*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]])
 
 
+def missing(name):
+    """Skip the test; in CI, fail it."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
+
+
 def program(*names):
-    """The first of the programs that is installed. Without one, the test is skipped; in CI it fails."""
+    """The first of the programs that is installed."""
     for name in names:
         if path := shutil.which(name, path=PROGRAMS):
             return path
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not installed")
+    missing(names[0])
 
 
 def free_port():

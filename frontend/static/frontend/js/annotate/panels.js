@@ -12,7 +12,7 @@ export const PANELS = { "?": "keys", g: "guidelines", e: "examples", r: "recent"
 
 /** @type {[string, string][]} */
 const SHELL_KEYS = [
-  ["U", "Undo, as often as you like"],
+  ["U", "Undo; again for the answer before"],
   ["S", "Skip for now"],
   ["F", "Flag for a reviewer, with a comment"],
   ["R", "My recent answers"],

@@ -109,14 +109,16 @@ function move(draft, cursor, { item, tags }, anchor = cursor) {
 
 /**
  * Go to a word worth a look: one that is marked, else one that has a capital or is not in the dictionary.
+ * With no such word, go to the next.
  * @param {Draft} draft @param {(stops: number[]) => number | undefined} choose @param {Context} context
  */
 function jump(draft, choose, context) {
   const { tokens } = context.item.sentence;
   const standsOut = (/** @type {number} */ at) =>
     hasNormalForms(context.item) ? isUnknown(context, at) : /^[@#]?\p{L}?\p{Lu}/u.test(tokens[at]);
-  const stops = [...tokens.keys()].filter((at) => (spanAt(draft, at)?.tokens[0] ?? (standsOut(at) && at)) === at);
-  return move(draft, choose(stops) ?? 0, context);
+  const all = [...tokens.keys()];
+  const stops = all.filter((at) => (spanAt(draft, at)?.tokens[0] ?? (standsOut(at) && at)) === at);
+  return move(draft, choose(stops.length ? stops : all) ?? 0, context);
 }
 
 /** @param {Context} context @param {number} token */

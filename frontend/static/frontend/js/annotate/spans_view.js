@@ -138,7 +138,7 @@ function normalForms(draft, { words }) {
     h(
       "div.row",
       { role: "group", "aria-label": "Normal forms" },
-      forms.length ? forms : h("small", {}, "No normal forms to offer."),
+      forms.length ? forms : h("small", {}, word ? "No normal forms to offer." : "Waiting for the server’s normal forms…"),
     ),
     h(
       "div.row",

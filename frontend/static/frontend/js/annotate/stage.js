@@ -45,6 +45,7 @@ export class Stage {
     this.#shownAt = performance.now();
     part("spoken").textContent = card ? this.editor.speak(...this.#editing(card)) : "No more items.";
     if (card && scrollY > this.element.offsetTop) this.element.scrollIntoView();
+    this.element.querySelector(".sentence .verb")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Action} action @returns {boolean} whether the editor had a use for it */
