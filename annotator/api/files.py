@@ -43,6 +43,7 @@ class ExportSerializer(serializers.Serializer):
     edition = serializers.ChoiceField(EDITIONS, default=WriteOptions.edition, help_text="Of PARSEME, for cupt.")
     word_classes = serializers.BooleanField(default=False, help_text="Add IV, correct-OOV and ill-OOV to tweets.")
     with_model = serializers.BooleanField(default=True, help_text="False leaves out a model's decisions.")
+    annotator = serializers.CharField(required=False, help_text="Only this person's, for labels.")
 
 
 def download(export: Export, stem: str) -> HttpResponseBase:

@@ -53,8 +53,12 @@ def record_as_json(record: Record, classes_by: Settings | None = None) -> dict[s
 
 
 def write_jsonl(records: Iterable[Record], classes_by: Settings | None = None) -> Iterator[str]:
-    for record in records:
-        line = orjson.dumps(record_as_json(record, classes_by), option=orjson.OPT_APPEND_NEWLINE).decode()
+    return json_lines(record_as_json(record, classes_by) for record in records)
+
+
+def json_lines(values: Iterable[Any]) -> Iterator[str]:
+    for value in values:
+        line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE).decode()
         # Many readers take these three for line ends.
         yield line if line.isascii() else _escape(_escape(_escape(line, "\u2028"), "\u2029"), "\u0085")
 

@@ -26,6 +26,7 @@ EXPORTS = [
     ("dimsum", PHRASAL_VERBS, "DiMSUM's gappy tags."),
     ("bio", ENTITIES, "Entities as IOB2."),
     ("norm", NONSTANDARD, "Each word beside its normal form."),
+    ("labels", None, "Each person's raw answers, flags and rulings, by name, including people who were removed."),
 ]
 
 

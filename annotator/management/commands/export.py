@@ -20,6 +20,7 @@ class Command(CorpusCommand):
         parser.add_argument("--edition", choices=EDITIONS, default=WriteOptions.edition, help="of PARSEME, for cupt")
         parser.add_argument("--word-classes", action="store_true", help="add IV, correct-OOV and ill-OOV to tweets")
         parser.add_argument("--without-model", action="store_true", help="leave out a model's decisions")
+        parser.add_argument("--annotator", metavar="NAME", help="only this person's, for labels")
 
     def handle(self, *, corpus: str, output: Path | None, **given: Any) -> None:
         source = find_corpus(corpus)
@@ -32,6 +33,7 @@ class Command(CorpusCommand):
             edition=given["edition"],
             word_classes=given["word_classes"],
             with_model=not given["without_model"],
+            annotator=given["annotator"],
         )
         self.emit(export.chunks(), output)
         self.note(export.omitted())
