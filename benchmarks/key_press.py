@@ -84,9 +84,7 @@ def main() -> None:
             times = " | ".join(f"{ms:.1f} ms" for ms in (median(taken), p95(taken), max(taken), p95(shown)))
             print(f"| {layer} | {times} | {page.evaluate(SCRIPT_BYTES) / 1000:.0f} KB |", flush=True)
         [(saved,)] = site.sql("select count(*) from annotator_label")
-        print(
-            f"\n{saved} answers saved from {options.presses * len(KEYS)} presses. JavaScript is counted uncompressed."
-        )
+        print(f"\n{saved} answers saved from {options.presses * len(KEYS)} presses. JavaScript is uncompressed.")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def program(*names):
     for name in names:
         if path := shutil.which(name, path=PROGRAMS):
             return path
-    missing(names[0])
+    return missing(names[0])
 
 
 def free_port():
