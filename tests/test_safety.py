@@ -57,6 +57,15 @@ def test_a_session_cannot_post_without_the_csrf_token(project):
     assert "unsafe" not in page["Content-Security-Policy"]
 
 
+def test_a_request_past_the_limit_is_refused(project):
+    admin, text = project.member("ana", "admin"), "a" * limits.REQUEST_BYTES
+    for refusal in (
+        admin.post("/api/corpora/test/queue/", {"layer": text}),
+        admin.submit("/c/test/delete/", confirm=text),
+    ):
+        assert (refusal.status_code, f"{limits.REQUEST_BYTES:,} bytes" in refusal.text) == (413, True)
+
+
 def test_data_is_private_even_in_a_readable_home_and_huge_uploads_are_refused(site, tmp_path):
     site.home.mkdir(mode=0o755)
     site.run("configure", "test")
