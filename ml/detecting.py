@@ -1,6 +1,6 @@
 """Labelling new text with a corpus's live detectors."""
 
-import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -22,7 +22,7 @@ from annotator.layers.settings import Settings
 from annotator.models import Corpus, Job
 from annotator.services.exporting import FILE_TYPES, Export, export_records
 from annotator.services.importing import drop_uploads
-from annotator.text.sentence import PHRASAL_VERBS, Sentence
+from annotator.text.sentence import PHRASAL_VERBS, Sentence, Syntax
 from annotator.wording import counted
 from ml.detectors.base import Detector, Prediction
 from ml.detectors.catalogue import load_detector
@@ -31,7 +31,7 @@ from ml.models import Version, models_folder
 from ml.training.versions import files_of, open_version, scratch_folder
 
 BATCH = 1000
-OUTPUT_FORMATS = [name for name in FILE_TYPES if name != "lexicon"]
+OUTPUT_FORMATS = [name for name in FILE_TYPES if name not in ("lexicon", "labels")]
 
 # Only `try_text` uses this, and its lane runs one job at a time: a detector need not be safe across threads.
 _loaded = lru_cache(6)(load_detector)
@@ -84,7 +84,20 @@ def _findings(layer: str, sentence: Sentence, prediction: Prediction, settings: 
 
 def detect(corpus: Corpus, sentences: Iterable[Sentence], format_name: str) -> Export:
     detectors = {version.layer: open_version(version) for version in live_versions(corpus, format_name)}
-    return export_records(label(detectors, sentences, corpus.settings), format_name, WriteOptions(corpus.settings))
+    records = label(detectors, sentences, corpus.settings)
+    if format_name in WRITERS and WRITERS[format_name].layer == PHRASAL_VERBS:
+        records = map(_with_columns, records)
+    return export_records(records, format_name, WriteOptions(corpus.settings))
+
+
+def _with_columns(record: Record) -> Record:
+    """Treebank formats pass over raw text. Give it their columns, left blank, and put it on one line."""
+    sentence = record.sentence
+    if not sentence.syntax:
+        blank = [""] * len(sentence.tokens)
+        sentence.syntax = Syntax("tags", blank, blank, blank, [-1] * len(blank), blank)
+        sentence.text, sentence.original = re.sub(r"\s", " ", sentence.text), ""
+    return record
 
 
 @contextmanager
@@ -116,13 +129,13 @@ def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
         "sentences": done,
         "omitted": export.omissions.total,
         "download": f"/api/jobs/{run.job.id}/detections/",
-        "file": os.path.relpath(output, models_folder(run.corpus.id)),
+        "file": str(output.relative_to(models_folder(run.corpus.id))),
     }
     return f"Labelled {counted(done, 'sentence')}. {export.omitted()}".strip()
 
 
 def output_of(job: Job) -> Path | None:
-    if job.task != f"{__name__}.{detect_files.__name__}" or job.state != Job.DONE:
+    if job.task != f"{__name__}.{detect_files.__name__}" or not job.result:
         return None
     path = models_folder(job.corpus.id) / job.result["file"]
     return path if path.exists() else None

@@ -111,7 +111,7 @@ class DetectionsView(View):
     def get(self, request: Request, job_id: int) -> FileResponse:
         job = job_for(self.user, job_id)
         require(self.user, job.corpus, Role.ADMIN)
-        if not (output := output_of(job)):
+        if not (job.result and (output := output_of(job))):
             raise Http404("This job has no output, or it is over a day old.")
         response = FileResponse(output.open("rb"), as_attachment=True)
         response["X-Sentences-Omitted"] = job.result["omitted"]

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -75,7 +75,7 @@ def draft_folder(corpus: Corpus) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def write_files(folder: Path, parts: dict[str, tuple[Detector | None, Iterable[int]]]) -> None:
+def write_files(folder: Path, parts: Mapping[str, tuple[Detector | None, Iterable[int]]]) -> None:
     """Each part is a detector and the ids of the sentences that it learned from."""
     for part, (detector, _) in parts.items():
         if detector:

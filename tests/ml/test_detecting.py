@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from ml.detecting import OUTPUT_FORMATS
+from ml.inputs import Inputs
 from tests.ml.texts import treebank
 
 VERBS = "phrasal_verbs"
@@ -54,7 +55,14 @@ def test_every_layer_labels_every_input_in_every_format(command, labelled, tmp_p
     records = map(json.loads, command("detect", "test", raw).splitlines())
     assert {span["layer"] for record in records for span in record["spans"]} == {VERBS, "nonstandard", "entities"}
     for name in OUTPUT_FORMATS:
-        assert command("detect", "test", raw, trees, "--format", name).count("often") >= 2, name
+        for path in (raw, trees):
+            assert "count" in command("detect", "test", path, "--format", name), (name, path)
+
+    (posts := tmp_path / "posts.csv").write_text('id,text\n1,"We count often on\nthe bus 🚌"\n', "utf-8")
+    command("detect", "test", posts, "--format", "cupt", "-o", output := tmp_path / "posts.cupt")
+    [sentence] = Inputs([str(output)]).read()
+    assert sentence.text == "We count often on the bus 🚌"
+    assert [span.tokens for span in sentence.labels[VERBS]] == [(1, 3)]
 
 
 def test_evaluate_by_folds_and_on_a_file(command, labelled, tmp_path):
