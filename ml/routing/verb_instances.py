@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from annotator.layers.base import Matched
+from annotator.layers.phrasal_verbs.attachment import PREP, PRT
 from annotator.layers.phrasal_verbs.lexicon import Lexicon
 from annotator.layers.phrasal_verbs.matching import describe
 from annotator.text.sentence import Sentence, Tokens
@@ -17,8 +18,9 @@ from ml.detectors.phrasal_verbs.features import CONTEXT, PHRASE, STRUCTURE, WORD
 from ml.detectors.phrasal_verbs.instances import Instance, best_view, read
 
 ROW = "R"
-SPREADS = {ROW: 2.2, STRUCTURE: 0.3, PHRASE: 1.7, WORD: 0.5, CONTEXT: 0.4}
+SPREADS = {ROW: 2.2, STRUCTURE: 0.15, PHRASE: 1.7, WORD: 0.5, CONTEXT: 0.4}
 """The prior standard deviation of a weight, by family. A row's is wide, so that a few answers can overturn it."""
+PREPOSITIONAL, EXTENDS_ANOTHER, CUT_SHORT = -1.5, 1.5, -1.2
 COLUMNS = 2**20
 UNKNOWN = -1
 
@@ -27,11 +29,13 @@ class Instances(NamedTuple):
     features: csr_array  # each scaled by its spread
     rules: np.ndarray
     gaps: np.ndarray
+    leanings: np.ndarray  # log odds on top of the verdict's, before any label
     answers: np.ndarray  # 1, 0 or UNKNOWN
 
     @classmethod
     def of(cls, sentences: Iterable[tuple[Sentence, Mapping[Tokens, Matched]]]) -> "Instances":
-        columns, spreads, ends, rules, gaps, no_lexicon = array("i"), array("d"), [0], [], [], Lexicon([])
+        columns, spreads, ends, rules, gaps, leanings = array("i"), array("d"), [0], [], [], []
+        no_lexicon = Lexicon([])
         for sentence, matched in sentences:
             text = read(sentence, best_view(sentence), no_lexicon)
             found = [
@@ -46,8 +50,11 @@ class Instances(NamedTuple):
                 ends.append(len(columns))
                 rules.append(instance.match.rule)
                 gaps.append(len(instance.gap))
+                leanings.append(_leaning(instance, found))
         matrix = csr_array((np.array(spreads), np.array(columns), np.array(ends, np.int32)), (len(rules), COLUMNS))
-        return cls(matrix, np.array(rules, int), np.array(gaps, int), np.full(len(rules), UNKNOWN))
+        return cls(
+            matrix, np.array(rules, int), np.array(gaps, int), np.array(leanings, float), np.full(len(rules), UNKNOWN)
+        )
 
     @classmethod
     def join(cls, parts: Sequence["Instances"]) -> "Instances":
@@ -66,3 +73,13 @@ class Instances(NamedTuple):
         with np.load(path) as saved:
             data, indices, ends, *others = saved.values()
         return cls(csr_array((data, indices, ends), (len(ends) - 1, COLUMNS)), *others)
+
+
+def _leaning(instance: Instance, others: Sequence[Instance]) -> float:
+    """Definitions differ most over prepositions, and "put up" is often only the start of "put up with"."""
+    match, tags = instance.match, instance.text.tags
+    if not (match.direct or match.adjacent):
+        return 0
+    extends = any((other.direct or other.adjacent) and set(other.tokens) < set(match.tokens) for _, other in others)
+    cut_short = match.label == PRT and tags[match.tokens[-1] + 1 :][:1] in (["IN"], ["TO"])
+    return PREPOSITIONAL * (match.label == PREP) + EXTENDS_ANOTHER * extends + CUT_SHORT * cut_short

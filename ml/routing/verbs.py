@@ -75,7 +75,7 @@ class Opinion:
 
 def _prior(instances: Instances, table: Mapping[int, str]) -> np.ndarray:
     prior = np.array([0.0, *(PRIOR[table[row]] for row in ROWS)])[instances.rules]
-    return prior - (prior < 0) * GAP_COST * np.minimum(instances.gaps, LONG_GAP)
+    return prior + instances.leanings - (prior < 0) * GAP_COST * np.minimum(instances.gaps, LONG_GAP)
 
 
 def _chances(weights: np.ndarray, total: int) -> np.ndarray:
