@@ -58,15 +58,19 @@ def send_to_people(*, corpus: Corpus, rule: int, user: User | None = None) -> Jo
 
 def draw(*, corpus: Corpus, layer: str, count: int, unread: bool = False, random: Random = _random) -> int:
     """Open up to `count` checks. Returns how many."""
-    sample = Sample(corpus, layer)
-    slots = plan(sample.frame, sample.checks, count, random, unread=unread)
-    waiting = _waiting(corpus, layer)
-    found = {
-        stratum: list(islice((u for u in _members(sample, stratum, random) if u not in waiting), wanted))
-        for stratum, wanted in Counter(slot.stratum for slot in slots).items()
-    }
-    picked = [(slot, found[slot.stratum].pop()) for slot in slots if found[slot.stratum]]
-    return _open(corpus, layer, picked) if picked else 0
+    sample, waiting = Sample(corpus, layer), _waiting(corpus, layer)
+    frame = sample.frame
+    while slots := plan(frame, sample.checks, count, random, unread=unread):
+        found = {
+            stratum: list(islice((u for u in _members(sample, stratum, random) if u not in waiting), wanted))
+            for stratum, wanted in Counter(slot.stratum for slot in slots).items()
+        }
+        picked = [(slot, found[slot.stratum].pop()) for slot in slots if found[slot.stratum]]
+        if picked and (opened := _open(corpus, layer, picked)):
+            return opened
+        # Other checks hold these strata's last units, but the rest may have some.
+        frame = frame._replace(sizes={stratum: n for stratum, n in frame.sizes.items() if stratum not in found})
+    return 0
 
 
 def _waiting(corpus: Corpus, layer: str) -> set[Unit]:

@@ -16,7 +16,7 @@ from frontend.pages import Page, corpus_page
 WIDTHS = {str(points): points for points in (1, 2, 3, 5, 8, 10)}
 
 
-@corpus_page(Role.REVIEWER, "spot_checks", methods=("GET",))
+@corpus_page(Role.REVIEWER, "dashboard", methods=("GET",))
 def spot_checks(page: Page) -> HttpResponse:
     layer, points = page.layer(), WIDTHS.get(page.request.GET.get("points", ""), round(MARGIN * 100))
     report = Sample(page.corpus, layer.name).report(points / 100)
@@ -28,7 +28,7 @@ def spot_checks(page: Page) -> HttpResponse:
         headline=words.headline(report),
         caveats=words.caveats(report),
         advice=words.advice(report),
-        rules=[(row, ROWS[row["rule"]].reason) for row in report.get("rules", ())],
+        rules=[ROWS[row["rule"]]._asdict() | row for row in report.get("rules", ())],
         widths=WIDTHS.values(),
         points=points,
         most=MOST_SENTENCES,

@@ -111,7 +111,8 @@ def test_decided_uses_are_withheld_from_a_check(project):
 def test_two_votes_skips_and_undoing(project, ann):
     project.configure(votes=2)
     first, second, third = checks(ann, 3)
-    assert checks(bob := project.member("bob"), 3) == [first, second, third]
+    bob = project.member("bob")
+    assert checks(bob, 3) == [first, second, third]
     key = ann.answer(first, truth(first))
     assert estimate()["state"] == "not checked yet"
     bob.answer(first, truth(first))
@@ -199,3 +200,13 @@ def test_the_estimate_reads_neither_sentences_nor_instances(project, ann):
     with CaptureQueriesContext(connection) as queries:
         assert Sample(project.corpus, VERBS).report()["state"] == "estimated"
     assert not [q for q in queries if "annotator_instance" in q["sql"] or "annotator_sentence" in q["sql"]]
+
+
+def test_a_stratum_with_nothing_to_give_does_not_end_the_queue(project):
+    """As when a model moves the instance of a waiting check into a band of its own."""
+    load_verbs(project, OVER_THE_HILL)
+    checks(project.member("bob"))
+    Draw.objects.update(stratum=["rule", 8, False, None])
+    project.load("treebank", treebank(*[BRING_UP] * 3), "more.conllx")
+    ann = project.member("ann")
+    assert [len(do_checks(ann, 1)) for _ in range(4)] == [1, 1, 1, 0]
