@@ -106,7 +106,7 @@ def _shuffled(
 ) -> Iterator[Sequence[Any]]:
     """The corpus's rows in random order: by trying random ids, until a scan of `extent` rows would have cost less."""
     # Hiding the corpus's column from the planner makes it look each id up.
-    by_id = rows.alias(owner=F("corpus_id") + 0).filter(owner=corpus.id).values_list("id", *fields)
+    by_id = rows.alias(owner=F("corpus_id") + 0).filter(owner=corpus.pk).values_list("id", *fields)
     seen: set[int] = set()
 
     def fetch(ids: list[int]) -> Iterator[Sequence[Any]]:
