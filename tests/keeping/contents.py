@@ -25,16 +25,21 @@ def contents(site):
     def table(name):
         return list(csv.DictReader(io.StringIO(get(f"corpora/demo/export/{name}/").text)))
 
+    def history(item_id):
+        item = get(f"items/{item_id}/review/").json()
+        return {key: item[key] for key in ("layer", "purpose", "state", "answer", "origin", "votes", "history")}
+
     labelled = [item_id for (item_id,) in site.sql("SELECT DISTINCT item_id FROM annotator_label ORDER BY 1")]
+    layers = get("corpora/demo/status/").json()["layers"]
     found = {
         "records": [json.loads(line) for line in get("corpora/demo/export/jsonl/").iter_lines()],
         "instances": table("instances"),
         "lexicon": table("lexicon"),
         "settings": get("corpora/demo/settings/").json(),
-        "queues": {name: layer["queue"] for name, layer in get("corpora/demo/status/").json()["layers"].items()},
+        "queues": {name: layer["queue"] for name, layer in layers.items()},
         "people": [list(row) for row in site.sql("SELECT user_id, role FROM annotator_membership ORDER BY id")],
-        "histories": [get(f"items/{item_id}/review/").json() for item_id in labelled],
-        "spot checks": get("corpora/demo/status/").json()["layers"]["phrasal_verbs"]["estimate"]["checks_answered"],
+        "histories": list(map(history, labelled)),
+        "spot checks": layers["phrasal_verbs"]["estimate"]["checks_answered"],
         "versions": get("corpora/demo/versions/").json(),
         "detected": [[s["tokens"] for s in record["spans"] if s["layer"] == "nonstandard"] for record in detected],
         "release": hashlib.sha256(get("corpora/demo/releases/v1/full/").content).hexdigest(),
