@@ -27,25 +27,23 @@ def verbs(data: Path, seeds: range) -> Iterator[str]:
     untouched = [example for example in gold if not is_development(example.sentence)]
     yield "| Text | Baseline: F, decisions | Order | Decisions to match it | F at 100 | 200 | 300 |"
     yield "|---|---|---|---|---|---|---|"
-    for text, examples in (("STREUSLE", gold), ("Its untouched half", untouched)):
+    runs = [(ADAPTIVE, "broad", 0.0), (ADAPTIVE, "parseme", 0.0), (RANDOM, "broad", 0.0), (ADAPTIVE, "broad", 0.05)]
+    for text, examples, chosen in (("STREUSLE", gold, runs), ("Its other half alone", untouched, runs[:2])):
         baseline = VerbReplay(examples, lexicon, Settings(verdicts={"3": REJECT}))
         size = baseline.paper_size
-        f = play(baseline, PAPER, 0, most=size).f[-1]
-        for strategy, scheme, error_rate in (
-            (RANDOM, "broad", 0),
-            (ADAPTIVE, "broad", 0),
-            (ADAPTIVE, "parseme", 0),
-            (ADAPTIVE, "broad", 0.05),
-        ):
+        f = play(baseline, PAPER, 0, most=size, batch=size).f[-1]
+        for strategy, scheme, error_rate in chosen:
             replay = VerbReplay(examples, lexicon, Settings(scheme=scheme))
-            curves = [play(replay, strategy, seed, most=1000, error_rate=error_rate) for seed in seeds]
+            most = 700 if strategy == RANDOM or error_rate else 300
+            curves = [play(replay, strategy, seed, most=most, error_rate=error_rate) for seed in seeds]
             order = f"{strategy}, `{scheme}`" + f", {error_rate:.0%} of answers wrong" * bool(error_rate)
             yield _row(text, f"{100 * f:.1f}, {size}", order, _share(curves, f, size), *_scores(curves))
     broad = VerbReplay([in_papers_setting(example, lexicon, False) for example in gold], lexicon, Settings())
-    size, curves = broad.paper_size, [play(broad, ADAPTIVE, seed, most=300) for seed in seeds]
-    f = play(broad, PAPER, 0, most=size).f[-1]
-    text = "STREUSLE, labelled so that the paper's rules are right"
-    yield _row(text, f"{100 * f:.1f}, {size}", "adaptive, `broad`", _share(curves, f, size), *_scores(curves))
+    curves = [play(broad, ADAPTIVE, seed, most=300) for seed in seeds]
+    text = "STREUSLE, relabelled so that the paper's rules are right"
+    yield _row(
+        text, f"100, {broad.paper_size}", "adaptive, `broad`", _share(curves, 1, broad.paper_size), *_scores(curves)
+    )
 
 
 def tweets(data: Path, seeds: range, cold: bool = False) -> Iterator[str]:

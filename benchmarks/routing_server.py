@@ -1,4 +1,4 @@
-"""Adaptive routing on a real server, over REST: whether it gives what `simulate` gives, and how long an update takes."""
+"""Adaptive routing on a real server: whether it gives what `simulate` gives, and how long an update takes."""
 
 import argparse
 import json

@@ -20,7 +20,8 @@ from ml.detectors.phrasal_verbs.instances import Instance, best_view, read
 ROW = "R"
 SPREADS = {ROW: 2.2, STRUCTURE: 0.15, PHRASE: 1.7, WORD: 0.5, CONTEXT: 0.4}
 """The prior standard deviation of a weight, by family. A row's is wide, so that a few answers can overturn it."""
-PREPOSITIONAL, EXTENDS_ANOTHER, CUT_SHORT = -1.5, 1.5, -1.2
+PREPOSITIONAL, PLAIN, EXTENDS_ANOTHER, CUT_SHORT = -0.8, -1.2, 1.5, -1.2  # leanings, in log odds
+PLAIN_PREPOSITIONS = {"about", "at", "for", "from", "in", "of", "on", "to"}  # those that mostly just mark a complement
 COLUMNS = 2**20
 UNKNOWN = -1
 
@@ -44,7 +45,8 @@ class Instances(NamedTuple):
             ]
             listed = {match.phrase for match in matched.values()}
             for instance in found:
-                names = (f"{ROW} {instance.match.rule}", *features(instance, found, listed))
+                names = [f"{ROW} {instance.match.rule}", *features(instance, found, listed)]
+                names += [f"{WORD} plain preposition"] * _is_plain(instance)
                 columns.extend([crc32(name.encode()) % COLUMNS for name in names])
                 spreads.extend([SPREADS[name[0]] for name in names])
                 ends.append(len(columns))
@@ -82,4 +84,11 @@ def _leaning(instance: Instance, others: Sequence[Instance]) -> float:
         return 0
     extends = any((other.direct or other.adjacent) and set(other.tokens) < set(match.tokens) for _, other in others)
     cut_short = match.label == PRT and tags[match.tokens[-1] + 1 :][:1] in (["IN"], ["TO"])
-    return PREPOSITIONAL * (match.label == PREP) + EXTENDS_ANOTHER * extends + CUT_SHORT * cut_short
+    as_preposition = PREPOSITIONAL * (match.label == PREP) + PLAIN * _is_plain(instance)
+    return as_preposition + EXTENDS_ANOTHER * extends + CUT_SHORT * cut_short
+
+
+def _is_plain(instance: Instance) -> bool:
+    match = instance.match
+    is_near = match.direct or match.adjacent
+    return is_near and match.label == PREP and match.phrase.partition(" ")[2] in PLAIN_PREPOSITIONS
