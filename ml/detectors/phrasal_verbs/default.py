@@ -14,7 +14,7 @@ from annotator.text.sentence import Sentence
 from ml.detectors.base import Context, Example, Prediction
 from ml.detectors.phrasal_verbs.classifier import INNER_FOLDS, Batch, Classifier
 from ml.detectors.phrasal_verbs.common import VerbDetector, Vocabulary, labelled_instances
-from ml.detectors.phrasal_verbs.features import features
+from ml.detectors.phrasal_verbs.features import features, usage
 from ml.detectors.phrasal_verbs.instances import VIEWS, Instance, best_view, listed_and_proposed, read
 from ml.detectors.phrasal_verbs.lessons import Label, Lesson, lessons, require_enough
 
@@ -65,7 +65,7 @@ class DefaultVerbs(VerbDetector):
         flat = [instance for instances in found for instance in instances]
         return Batch(
             [instance.match for instance in flat],
-            [features(instance, instances, self.listed) for instances in found for instance in instances],
+            [features(one, instances, self.listed) + usage(one) for instances in found for one in instances],
             [number for number, instances in enumerate(found) for _ in instances],
             self.vectors(flat),
         )

@@ -49,6 +49,7 @@ TAG_CLASSES = _classes(
 IN_NOUN_PHRASE = ("determiner", "adjective", "number", "noun", "name")
 AUXILIARIES = ("be", "been", "being", "is", "are", "was", "were", "am", "'m", "'re", "get", "gets", "got", "getting")
 OBJECTS = ("obj", "dobj")
+DEPENDENCIES = ("ud", "stanford")
 
 
 def features(instance: Instance, others: Sequence[Instance], listed: Container[str]) -> list[str]:
@@ -106,9 +107,29 @@ def features(instance: Instance, others: Sequence[Instance], listed: Container[s
         f"C before {_word_class(text, verb - 1)} {text.tags[verb]}",
         *(f"S {name} {kind}" for name in _rivals(instance, others)),
     ]
-    if text.syntax.kind in ("ud", "stanford"):
+    if text.syntax.kind in DEPENDENCIES:
         names += [f"S {name} {match.label == PREP}" for name in _dependencies(text, verb, last)]
     return list(dict.fromkeys(names))
+
+
+def usage(instance: Instance) -> list[str]:
+    """How the verb is used: as a modifier ("a run-down yard"), and with what object. These need many labels."""
+    text, match = instance
+    if is_remote(instance):
+        return []
+    verb, heads, relations = match.tokens[0], text.syntax.heads, text.syntax.relations
+    names = [f"S hyphen {_word(text, verb + 1) == '-'}"]
+    if text.syntax.kind in DEPENDENCIES:
+        lemma, _, particles = match.phrase.partition(" ")
+        objects = [text.words[i] for i, head in enumerate(heads) if head == verb and relations[i] in OBJECTS]
+        names += [
+            f"S verb relation {relations[verb]}",
+            f"S transitive {bool(objects)} {VERB_CLASSES.get(lemma)} {match.rule}",
+            f"P {match.phrase} / transitive {bool(objects)}",
+            f"C {particles} / transitive {bool(objects)} {match.label}",
+            *(f"C object {word}" for word in dict.fromkeys(objects)),
+        ]
+    return names
 
 
 def is_remote(instance: Instance) -> bool:
