@@ -21,7 +21,7 @@ from annotator.text.resources import package_file
 FORMS = 300_000  # spaCy's tables list a million forms, commonest first; the rest are mostly noise
 UNSEEN = -18.5  # the log probability of a form beyond those, just under that of the last one
 _PIECE = 10_000
-_REPEATS = re.compile(r"(.)\1{2,}")
+_REPEATS = re.compile(r"(.)(?=\1\1)")
 
 
 def frequency(word: str) -> float:
@@ -64,8 +64,8 @@ def is_variant(word: str) -> bool:
 
 def shape(word: str) -> str:
     """The kinds of the characters, with runs cut to two: "Xxx" for "Paris", "dxx" for "2moro"."""
-    kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
-    return _REPEATS.sub(r"\1\1", kinds)
+    kinds = "".join(["X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word])
+    return _REPEATS.sub("", kinds)
 
 
 @cache

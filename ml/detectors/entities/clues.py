@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -136,7 +136,7 @@ class Clues:
 
 def matrix(features: Sequence[Sequence[str]], columns: dict[str, int]) -> csr_array:
     """Counts each row's features. Those that `columns` lacks are left out."""
-    found = np.array([columns.get(name, -1) for row in features for name in row], np.int32)
+    found = np.fromiter(map(columns.get, chain.from_iterable(features), repeat(-1)), np.int32)
     known = found >= 0
     ends = np.cumsum([0, *map(len, features)])
     pointers = np.concatenate([[0], known.cumsum()])[ends]
