@@ -1,5 +1,6 @@
 """Spans on reviewers' pages: shown in their sentence, and edited as a list of choices."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,8 @@ from django.http import QueryDict
 
 from annotator.errors import GoldsiftError
 from annotator.text.sentence import Span, Tokens
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Word(NamedTuple):
@@ -25,6 +28,18 @@ def span_words(tokens: list[str], indices: Sequence[int]) -> str:
     return " ".join(
         ("… " if n and index > indices[n - 1] + 1 else "") + tokens[index] for n, index in enumerate(indices)
     )
+
+
+def told_apart(tokens: list[str], spans: Sequence[Span]) -> list[str]:
+    """Where two spans would read alike, their repeated words are numbered: "was₁ … to", "was₂ … to"."""
+    readings = Counter(span_words(tokens, span.tokens) for span in spans)
+    places = {index for span in spans if readings[span_words(tokens, span.tokens)] > 1 for index in span.tokens}
+    repeats, seen, shown = Counter(tokens[index] for index in places), Counter[str](), list(tokens)
+    for index in sorted(places):
+        if repeats[word := tokens[index]] > 1:
+            seen[word] += 1
+            shown[index] = word + str(seen[word]).translate(_SUBSCRIPTS)
+    return shown
 
 
 def describe_span(tokens: list[str], span: Span) -> str:

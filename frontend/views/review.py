@@ -122,7 +122,7 @@ def sentence_page(page: Page, position: int) -> HttpResponse:
         parts = [_layer_context(page, record, LAYERS[name]) for name in record.findings]
         return page.render("sentence", record=record, parts=parts, has_next=position + 1 < page.corpus.size)
     layer, version, comment = page.layer(form.get("layer")), read_number(form.get("version")), form.get("comment", "")
-    by = {"corpus": page.corpus, "user": page.user, "layer": layer, "comment": comment}
+    by: dict[str, Any] = {"corpus": page.corpus, "user": page.user, "layer": layer, "comment": comment}
     if "reopen" in form:
         tokens = span_forms.read_tokens(form.get("reopen", ""))
         reviewing.reopen(**by, sentence_id=record.sentence_id, tokens=tokens, version=version)
@@ -140,8 +140,9 @@ def sentence_page(page: Page, position: int) -> HttpResponse:
 
 
 def _layer_context(page: Page, record: Record, layer: Layer) -> dict[str, Any]:
-    tokens, findings, spans = record.sentence.tokens, record.findings[layer.name], record.spans(layer.name)
+    findings, spans = record.findings[layer.name], record.spans(layer.name)
     offered = [finding.span() for finding in findings if finding.tokens]
+    tokens = span_forms.told_apart(record.sentence.tokens, offered)
     return {
         "layer": layer,
         "words": span_forms.marked_words(tokens, spans),

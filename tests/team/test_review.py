@@ -99,3 +99,9 @@ def test_editing_a_sentence_rules_only_on_what_changed(project):
     fields = {"layer": "phrasal_verbs", "version": 0, "span": "1 4", "tag 1 4": "PV", "word": [2, 3], "tag new": "PV"}
     project.member("rev", "reviewer").submit("/c/test/sentences/0/", **fields)
     assert project.spans(0) == [([1, 4], "rule"), ([2, 3], "adjudicated")]
+
+
+def test_a_sentences_page_tells_apart_instances_that_read_alike(project):
+    load_verbs(project, f"{BRING_UP} and/CC/2/cc bring/VBP/2/conj them/PRP/7/dobj up/RP/7/prt")
+    page = project.member("rev", "reviewer").get("/c/test/sentences/0/").text
+    assert all(f'aria-label="Reopen {words}"' in page for words in ("bring₁ … up₁", "bring₁ … up₂", "bring₂ … up₂"))
