@@ -13,6 +13,7 @@ from annotator.formats.files import InputFile, input_files
 from annotator.formats.records import Record
 from annotator.formats.treebanks import treebank_format
 from annotator.layers.base import TREEBANK, TWEETS
+from annotator.layers.options import OPTIONS
 from annotator.layers.settings import Settings
 from annotator.releases import standoff
 from annotator.releases.card import DATA
@@ -66,7 +67,8 @@ class StandOff:
             card = orjson.loads("".join(files[DATA].chunks()))
             if card["standoff_version"] > standoff.VERSION:
                 raise GoldsiftError(f"Goldsift {card['goldsift']} made this release. Upgrade to apply it.")
-            self.settings, self._size = Settings(scheme=card["settings"]["scheme"]), card["sentences"]
+            self.settings = Settings(scheme=OPTIONS["scheme"].read(card["settings"]["scheme"]))
+            self._size = card["sentences"]
             self._names = [source["name"] for source in card["sources"]]
             self._kinds = [source["kind"] for source in card["sources"]]
 

@@ -38,7 +38,8 @@ def _layer(card: Card, layer: dict[str, Any]) -> Iterator[str]:
     if layer["rules"]:
         candidates, tags = counted(card["candidates"], "candidate"), ", ".join(layer["tags"])
         yield f"The scheme is {settings['scheme']} ({tags}), and the lexicon has {candidates}."
-    yield _plain(" ".join(layer["conventions"]))
+    if layer["conventions"]:
+        yield f"Annotators were told: {_plain(' '.join(layer['conventions']))}"
     yield f"Still undecided: {layer['undecided_sentences']:,} of {counted(layer['sentences'], 'sentence')}."
     rows = {"Spans marked": "spans_by_origin", "Sentences read in full": "read_in_full_by_origin"}
     if layer["rules"]:
@@ -49,6 +50,10 @@ def _layer(card: Card, layer: dict[str, Any]) -> Iterator[str]:
     for rule in estimate.get("rules", ()):
         yield estimate_words.warning(rule, estimate["rule_threshold"]) if rule["flagged"] else ""
     if layer["rules"]:
+        yield (
+            "**Rule table.** Each match of a candidate falls in one row, by whether the particle depends directly on "
+            "the verb, whether it is adjacent, and its label. The verdict holds unless something else decided."
+        )
         columns = ["rule", "direct", "adjacent", "label", "verdict", "positive", "negative", "undecided"]
         yield _table([name.title() for name in columns], ([rule[name] for name in columns] for rule in layer["rules"]))
 
@@ -74,7 +79,10 @@ def _splits(card: Card) -> Iterator[str]:
         ["Split", "Sentences", "Tokens", *(layer["title"] for layer in card["layers"].values())],
         ([name, s["sentences"], s["tokens"], *s["spans"].values()] for name, s in card["splits"].items()),
     )
-    notes = ["A document, or a tweet that stands alone, keeps its split in every release of this corpus."]
+    notes = [
+        "A document, or a tweet that stands alone, keeps its split in every release of this corpus.",
+        "These splits do not follow any that the sources had.",
+    ]
     if card["cut_documents"]:
         notes.append("There were too few documents for three splits, so they were cut into passages.")
     if empty := [name for name, split in card["splits"].items() if not split["sentences"]]:

@@ -50,7 +50,7 @@ def release_page(page: Page, release: str) -> HttpResponse:
         "release",
         release=found,
         card=markdown_html(readme(found)),
-        others=releases_of(page.corpus).exclude(id=found.id).values_list("name", flat=True),
+        others=releases_of(page.corpus).exclude(id=found.id).values("id", "name"),
     )
 
 
