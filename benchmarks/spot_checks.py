@@ -22,7 +22,7 @@ from benchmarks.detectors.phrasal_verbs import streusle, wiktionary
 from ml.detectors.base import Example
 from ml.detectors.scoring import Counts
 
-BATCH = 10
+BATCH = 20
 """Checks in one draw."""
 STAGES = ((60, 0), (200, 0), (200, 400))
 """Checks answered, and whole sentences read."""
