@@ -62,9 +62,9 @@ class Contents:
 
     def _texts(self) -> Iterator[Text]:
         """Where a file of tweets names no documents, readers give its own name instead."""
-        sources = {source.id: source for source in self.sources}
+        sources = {source.pk: source for source in self.sources}
         stems = {
-            source.id: InputFile.from_bytes(source.name, b"").stem for source in self.sources if source.kind == TWEETS
+            source.pk: InputFile.from_bytes(source.name, b"").stem for source in self.sources if source.kind == TWEETS
         }
         rows = self.corpus.sentences.order_by("position").values_list("source_id", "document", "tokens")
         for source_id, document, tokens in rows.iterator():

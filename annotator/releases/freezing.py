@@ -32,7 +32,7 @@ def _check(corpus: Corpus, name: str) -> None:
         raise GoldsiftError(
             f"{name!r} cannot name a release. Use up to 64 letters, digits, hyphens, dots and underscores."
         )
-    if corpus.releases.filter(name=name).exists():
+    if Release.objects.filter(corpus=corpus, name=name).exists():
         raise Conflict(f"There already is a release named {name!r}, and a release never changes. Choose another name.")
     if not corpus.size:
         raise GoldsiftError("There is nothing to release yet. Import a treebank or tweets first.")
@@ -41,7 +41,7 @@ def _check(corpus: Corpus, name: str) -> None:
 
 
 def freeze(run: Run, name: str) -> str:
-    release = run.corpus.releases.filter(name=name, job_id=run.job.id).first() or _make(run, name)
+    release = Release.objects.filter(corpus=run.corpus, name=name, job_id=run.job.pk).first() or _make(run, name)
     run.result = {"release": name}
     notes = [f"Released {name}, with {counted(release.card['sentences'], 'sentence')}."]
     for layer in release.card["layers"].values():
@@ -52,7 +52,7 @@ def freeze(run: Run, name: str) -> str:
 
 def _make(run: Run, name: str) -> Release:
     _check(run.corpus, name)
-    scratch = releases_folder(run.corpus.id) / "scratch"
+    scratch = releases_folder(run.corpus.pk) / "scratch"
     shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
     scratch.mkdir(parents=True)
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
@@ -75,12 +75,12 @@ def _draft(run: Run, name: str, full_path: Path, bare_path: Path) -> Release | N
             with outside():
                 run.progress(fraction, message)
 
-        corpus = Corpus.objects.get(id=run.corpus.id)
+        corpus = Corpus.objects.get(id=run.corpus.pk)
         if corpus.triaged_revision < corpus.revision:
             return None
-        earlier = corpus.releases.order_by("id").values_list("placement", flat=True).last() or {}
+        earlier = Release.objects.filter(corpus=corpus).order_by("id").values_list("placement", flat=True).last() or {}
         contents, folder = Contents(corpus, Placement(**earlier), progress), f"{corpus.name}-{name}"
         with new_archive(full_path, folder) as full, new_archive(bare_path, f"{folder}-standoff") as bare:
             card = contents.write(name, full, bare)
     placement = asdict(contents.division.placement)
-    return Release(corpus=corpus, name=name, job_id=run.job.id, card=card, files=full.files, placement=placement)
+    return Release(corpus=corpus, name=name, job_id=run.job.pk, card=card, files=full.files, placement=placement)

@@ -14,7 +14,7 @@ from annotator.releases.card import README
 
 def releases_of(corpus: Corpus) -> QuerySet[Release]:
     """Newest first."""
-    return corpus.releases.defer("placement").order_by("-id")
+    return Release.objects.filter(corpus=corpus).defer("placement").order_by("-id")
 
 
 def find_release(corpus: Corpus, name: str) -> Release:

@@ -31,7 +31,7 @@ def releases(page: Page) -> HttpResponse:
             return page.done("")
         except GoldsiftError as error:
             problem = error
-    latest = corpus.jobs.filter(task__endswith=f".{freeze.__name__}").order_by("id").last()
+    latest = Job.objects.filter(corpus=corpus, task__endswith=f".{freeze.__name__}").order_by("id").last()
     return page.render(
         "releases",
         status=400 if problem else 200,
@@ -50,7 +50,7 @@ def release_page(page: Page, release: str) -> HttpResponse:
         "release",
         release=found,
         card=markdown_html(readme(found)),
-        others=releases_of(page.corpus).exclude(id=found.id).values("id", "name"),
+        others=releases_of(page.corpus).exclude(id=found.pk).values("id", "name"),
     )
 
 

@@ -179,3 +179,11 @@ def test_raw_labels_keep_removed_people_and_mark_what_was_undone(project):
     assert (rows[1]["sentence"], rows[1]["tokens"], rows[1]["seconds"]) == (0, ["They", "come", "back"], 2)
     assert records(body(admin.get(f"{address}?annotator=bob")).decode()) == rows[2:]
     assert admin.get(f"{address}?annotator=nobody").status_code == 400
+
+
+def test_a_half_deleted_source_stops_a_release(project):
+    load_verbs(project, BRING_UP)
+    job = request_release(corpus=project.corpus, name="v1", here=True)
+    project.corpus.sources.update(leaving=True)
+    assert "verbs.conllx is only partly deleted" in finish(job).message
+    assert not Release.objects.exists()
