@@ -5,6 +5,7 @@ Usage: python -m benchmarks.key_press DATA
 DATA holds gum/ud and ritter. Each press answers an item, which is stored and sent as usual. None is left out.
 "Drawn" ends when the page has drawn the frame that holds the next item. "Shown" is Chromium's own Event Timing, which
 ends when that frame is presented; it comes in steps of 8 ms, and 16 stands for anything up to 16.
+"CPU" is all that the page's main thread does for a press, with storing, sending, prefetching and this script's probes.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
 from tests.support.browser import member_page
 from tests.support.servers import program
@@ -41,8 +42,18 @@ window.slow = [];
 new PerformanceObserver((list) => slow.push(...list.getEntriesByName("keydown").map((entry) => entry.duration)))
   .observe({ type: "event", durationThreshold: 16 });
 """
-SCRIPT_BYTES = """performance.getEntriesByType("resource")
-  .filter(({ name }) => name.endsWith(".js")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
+LOADED = 'performance.getEntriesByType("resource").map(({ name }) => name)'
+
+
+def script_bytes(page: Page) -> int:
+    """Fetched again, because the browser gives a cached file's size as 0."""
+    return sum(len(page.request.get(url).body()) for url in set(page.evaluate(LOADED)) if url.endswith(".js"))
+
+
+def busy_ms(tools: CDPSession) -> float:
+    """The CPU time of the page's main thread so far."""
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
 
 
 def press(page: Page, key: str, times: int) -> list[float]:
@@ -73,16 +84,20 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
         page = member_page(browser, site.serve(), "annotator", "bench")
         page.add_init_script(STOPWATCH)
-        print("| Layer | Drawn, median | Drawn, p95 | Slowest | Shown, p95 | JavaScript |\n|---|---|---|---|---|---|")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable")
+        print("| Layer | Drawn, median | Drawn, p95 | Slowest | Shown, p95 | CPU, mean | JavaScript |")
+        print("|---" * 7 + "|")
         for layer, key in KEYS.items():
             page.goto(f"/c/bench/annotate/{layer}/")
             page.wait_for_selector("#stage .sentence")
+            before = busy_ms(tools)
             taken = press(page, key, options.presses)
             page.get_by_text("All saved").wait_for()
-            slow = page.evaluate("slow")
+            cpu, slow = (busy_ms(tools) - before) / len(taken), page.evaluate("slow")
             shown = slow + [16] * (len(taken) - len(slow))
-            times = " | ".join(f"{ms:.1f} ms" for ms in (median(taken), p95(taken), max(taken), p95(shown)))
-            print(f"| {layer} | {times} | {page.evaluate(SCRIPT_BYTES) / 1000:.0f} KB |", flush=True)
+            times = " | ".join(f"{ms:.1f} ms" for ms in (median(taken), p95(taken), max(taken), p95(shown), cpu))
+            print(f"| {layer} | {times} | {script_bytes(page) / 1000:.0f} KB |", flush=True)
         [(saved,)] = site.sql("select count(*) from annotator_label")
         print(f"\n{saved} answers saved from {options.presses * len(KEYS)} presses. JavaScript is uncompressed.")
 
