@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -46,12 +47,12 @@ def verbs(data: Path, seeds: range) -> Iterator[str]:
     )
 
 
-def tweets(data: Path, seeds: range, cold: bool = False) -> Iterator[str]:
-    yield f"| Corpus | Start | Reviewed for F {TARGET}: random order | Adaptive |\n|---|---|---|---|"
-    for name, (layer, file, folds) in CORPORA.items():
-        replay = TweetReplay(layer, read_tweets(data / file, layer), Context(), None if cold else folds)
-        start = "cold" if cold else f"trained on the other {folds - 1} folds"
-        yield _row(name, start, *(_reviewed(replay, strategy, seeds) for strategy in (RANDOM, ADAPTIVE)))
+def tweets(name: str, cold: bool, data: Path, seeds: range) -> Iterator[str]:
+    layer, file, folds = CORPORA[name]
+    replay = TweetReplay(layer, read_tweets(data / file, layer), Context(), None if cold else folds)
+    start = "from a cold start" if cold else f"with a detector trained on the other {folds - 1} folds"
+    for strategy in (ADAPTIVE, RANDOM):
+        yield f"{name}, {start}, {strategy}: F {TARGET} after reviewing {_reviewed(replay, strategy, seeds)}"
 
 
 def read_tweets(path: Path, layer: str) -> list[Example]:
@@ -83,8 +84,7 @@ def _row(*cells: str) -> str:
 
 PARTS: dict[str, Callable[[Path, range], Iterator[str]]] = {
     "verbs": verbs,
-    "tweets": tweets,
-    "cold": lambda data, seeds: tweets(data, seeds, cold=True),
+    **{name + "-cold" * cold: partial(tweets, name, cold) for cold in (False, True) for name in CORPORA},
 }
 
 

@@ -28,7 +28,7 @@ def agreement(site: Site, data: Path) -> Iterator[str]:
         files = [data / name for name in STREUSLE]
         yield _compare(site, f"STREUSLE-{scheme}", PHRASAL_VERBS, files, BATCH, 12, data / LEXICON, f"scheme={scheme}")
     for name, (layer, file, _) in CORPORA.items():
-        yield _compare(site, name, layer, [data / file], 4 * BATCH, 3)
+        yield _compare(site, name, layer, [data / file], 2 * BATCH, 2)
 
 
 def _compare(
