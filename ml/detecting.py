@@ -101,14 +101,14 @@ def _with_columns(record: Record) -> Record:
 
 
 @contextmanager
-def using_uploads(paths: list[str]) -> Iterator[None]:
+def using_uploads(run: Run, paths: list[str]) -> Iterator[None]:
     """Uploads go once they are used or refused. A job that was cut off still needs them."""
     try:
         yield
     except GoldsiftError:
         drop_uploads(paths)
         raise
-    drop_uploads(paths)
+    run.clean_ups.append(lambda: drop_uploads(paths))
 
 
 def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
@@ -122,7 +122,7 @@ def detect_files(run: Run, inputs: dict[str, Any], format_name: str) -> str:
             yield sentence
 
     output = scratch_folder(run.corpus) / f"detected{FILE_TYPES[format_name][0]}"
-    with using_uploads(inputs["paths"]), output.open("wb") as file:
+    with using_uploads(run, inputs["paths"]), output.open("wb") as file:
         export = detect(run.corpus, sentences(), format_name)
         file.writelines(export.chunks())
     run.result = {

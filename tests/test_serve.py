@@ -1,13 +1,18 @@
 """`serve`, `worker` and the `goldsift` command, as real processes."""
 
+import json
 import os
+import re
 import signal
 import socket
+import subprocess
+import sys
 import time
 from datetime import timedelta
 
 import pytest
 import requests
+import yaml
 from django.conf import settings
 from django.utils import timezone
 
@@ -15,7 +20,7 @@ from annotator.jobs.runner import enqueue as enqueue_here
 from annotator.jobs.tidying import tidy
 from annotator.models import Job
 from tests.support.jobs import column, enqueue, let_go, reaches, starts
-from tests.support.servers import wait_for
+from tests.support.servers import program, wait_for
 from tests.support.site import is_running
 
 
@@ -61,6 +66,25 @@ def test_a_dead_worker_is_reported_and_replaced(site):
     reaches(site, job_id, "done")
     assert site.health().json()["workers"] == 1
     assert site.run("worker", "--check") == ""
+
+
+def test_the_containers_commands_and_health_checks_work_on_real_servers(site):
+    if not site.postgres:
+        pytest.skip("this runs with --postgres")
+    services = yaml.safe_load((settings.ROOT / "docker-compose.yml").read_text())["services"]
+    probe, serve = map(json.loads, re.findall(r"CMD (\[.*)", (settings.ROOT / "Dockerfile").read_text()))
+    check = {name: service["healthcheck"]["test"][1:] for name, service in services.items() if name != "web"}
+    for (name, *words), port in ((check["postgres"], site.postgres.port), (check["redis"], site.redis.port)):
+        subprocess.run([program(name), "-p", str(port), *words], check=True)
+
+    site.start(*services["worker"]["command"][1:])
+    wait_for(lambda: site.attempt(*check["worker"][1:]).returncode == 0)
+    assert serve[:2] == ["goldsift", "serve"]
+    site.serve(*serve[2:])
+    healthy = [sys.executable, *(word.replace("8000", str(site.port)) for word in probe[1:])]
+    assert subprocess.call(healthy) == 0
+    site.redis.stop()
+    assert subprocess.call(healthy) == 1
 
 
 def test_other_host_names_work_or_say_what_to_set(site):

@@ -57,12 +57,13 @@ def this_attempt(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, attempt=job.attempt, state=job.state)
 
 
-def end_attempt(job: Job, state: str, message: str, **more: Any) -> None:
-    """Its parts go with it: they must not write once the lane has passed to another job."""
+def end_attempt(job: Job, state: str, message: str, **more: Any) -> bool:
+    """False if it was taken over. Its parts go with it: they must not write once the lane has passed to another job."""
     finished = None if state == Job.QUEUED else timezone.now()
     with transaction.atomic():
-        if this_attempt(job).update(state=state, message=message, owner="", finished=finished, **more):
+        if ended := this_attempt(job).update(state=state, message=message, owner="", finished=finished, **more):
             job.parts.all().delete()
+    return bool(ended)
 
 
 def put_back(job: Job, cause: str) -> None:

@@ -43,6 +43,7 @@ class Run:
     def __init__(self, job: Job, watcher: Watcher | None = None) -> None:
         self.job, self.corpus, self.watcher = job, job.corpus, watcher
         self.result: Any = None  # stored with the job, as JSON
+        self.clean_ups: list[Callable[[], None]] = []  # called once the job is done for good, and cannot run again
         self._reported = 0.0
 
     def progress(self, fraction: float, message: str) -> None:
@@ -163,7 +164,9 @@ def _attempt(run: Run) -> None:
         message = f"Goldsift hit an unexpected error: {error!r}. The log has the details."
     # A message may quote a damaged file or its name, and databases refuse NULs and half characters.
     message = message.replace("\0", "?").encode(errors="replace").decode()
-    end_attempt(job, state, message, result=run.result, progress=float(state == Job.DONE))
+    if end_attempt(job, state, message, result=run.result, progress=float(state == Job.DONE)) and state == Job.DONE:
+        for clean_up in run.clean_ups:
+            clean_up()
 
 
 def _claim(job_id: int) -> Job | None:

@@ -92,7 +92,7 @@ def import_files(run: Run, paths: list[str], options: dict[str, Any]) -> str:
     triage(run)
     if refused:
         raise GoldsiftError("\n".join([*map(str, refused), *(notes if len(refused) < len(files) else [])]))
-    drop_uploads(paths)
+    run.clean_ups.append(lambda: drop_uploads(paths))
     return "\n".join(notes)
 
 

@@ -29,7 +29,7 @@ def store_report(run: Run, layer: str, kind: str, content: dict[str, Any]) -> No
 def evaluate(run: Run, layer: str, detector: str, folds: int, test: dict[str, Any] | None) -> str:
     """By cross-validation, or on a test file. The result is None where there is nothing to score."""
     try:
-        with using_uploads(test["paths"] if test else []):
+        with using_uploads(run, test["paths"] if test else []):
             judges = _read_test(Inputs(**test), layer) if test else None
             return _evaluate(run, Material.read(run.corpus, layer), detector, folds, judges)
     except CannotLearn as reason:

@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections import Counter
 
-from tests.faults.inputs import DEMO, treebank, upload
+from tests.faults.inputs import treebank, tweets, upload
 from tests.faults.people import Team
 from tests.support.jobs import column, reaches
 from tests.support.servers import wait_for
@@ -28,27 +28,29 @@ class Drill:
             site.run("configure", name, "auto_train=false")
             token = site.run("add_user", "admin", "--corpus", name, "--role", "admin", "--token").strip()
         self.clean, self.hit = Client(site.url, token, "clean"), Client(site.url, token, "hit")
-        self.scheme, self.tweets = "broad", (DEMO / "tweets.jsonl").read_text(encoding="utf-8").splitlines(True)
+        self.scheme, self.trained = "broad", False
         for client in (self.clean, self.hit):
             assert client.finish(upload(client, treebank(folder / "first.conllu", size)))["state"] == "done"
 
     def kill(self, work, victim):
         """Repeats until a kill lands while the work is going on."""
-        for _ in range(20):
+        for misses in range(20):
             self.rounds += 1
-            if self._kill_labelling() if work == "labelling" else self._kill_job(work, victim):
+            if self._kill_labelling() if work == "labelling" else self._kill_job(work, victim, 0.3**misses):
                 self.landed[work, victim] += 1
                 return
         raise AssertionError(f"No kill landed during {work}")
 
-    def _kill_job(self, work, victim):
+    def _kill_job(self, work, victim, share):
+        """The kill comes within this share of the time that the clean run took."""
         request, command = getattr(self, f"_{work}")()
-        before = self._state(self.clean)
+        before = self._state(self.clean, "jsonl" if work == "import" else "versions")
         job_id = request(self.clean).json()["id"]
         reaches(self.site, job_id, "running", "done")
         began = time.monotonic()
         reaches(self.site, job_id, "done")
         seconds, after = time.monotonic() - began, self._state(self.clean)
+        assert work != "training" or after["versions"] != before["versions"], "there was nothing to learn"
 
         if victim == "command":
             target = self.site.start(*command, stdout=subprocess.DEVNULL)
@@ -57,7 +59,7 @@ class Drill:
         else:
             target, job_id = self.site.worker(), request(self.hit).json()["id"]
         reaches(self.site, job_id, "running", "done")
-        time.sleep(self.random.uniform(0, seconds))
+        time.sleep(self.random.uniform(0, share * seconds))
         landed = column(self.site, job_id, "state") == "running"
         if victim == "web server":
             self._kill_web_server()
@@ -92,11 +94,9 @@ class Drill:
 
     def _training(self):
         """A few more labelled tweets each time, so that there is something new to learn."""
-        count = 4 if len(self.tweets) < 100 else 90
-        path = self.folder / f"round{self.rounds}.jsonl"
-        path.write_text("".join(self.tweets[:count]), encoding="utf-8")
-        del self.tweets[:count]
-        for client in (self.clean, self.hit) if path.stat().st_size else ():
+        path = tweets(self.folder / f"round{self.rounds}.jsonl", 2 if self.trained else 90)
+        self.trained = True
+        for client in (self.clean, self.hit):
             assert client.finish(upload(client, path, "tweets"))["state"] == "done"
 
         def request(client):

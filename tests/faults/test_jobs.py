@@ -3,9 +3,20 @@
 import time
 
 import redis
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotator.jobs.runner import Run
+from annotator.services.importing import ImportOptions, import_files, keep_uploads, request_import
 from tests.support.jobs import column, enqueue, let_go, reaches, starts
 from tests.support.servers import wait_for
+
+
+def test_an_upload_is_kept_until_its_job_cannot_run_again(project):
+    (upload,) = keep_uploads([SimpleUploadedFile("tweets.txt", b"c u soon\n")])
+    job = request_import(corpus=project.corpus, paths=[upload], options=ImportOptions("tweets"))
+    import_files(Run(job), **job.arguments)  # as if its worker was killed just before it said "done"
+    project.work()
+    assert (len(project.records()), upload.exists()) == (1, False)
 
 
 def test_a_failed_job_says_why_and_can_be_retried(site):
