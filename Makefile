@@ -15,7 +15,7 @@ test: $(VENV)/installed-dev
 lint: $(VENV)/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	GOLDSIFT_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npx tsc
 
