@@ -94,7 +94,7 @@ class Material:
     def lots(self) -> dict[int, float]:
         """A number from 0 to 1 for each example. It is a hash of the document, so it stays as labels are added."""
         sizes = self.corpus.sentences.values_list("document").annotate(size=Count("id")).order_by()
-        long = {name for name, _ in sizes.filter(size__gt=LONG_DOCUMENT * self.corpus.size)}
+        long = {name for name, _ in sizes.filter(size__gt=int(LONG_DOCUMENT * self.corpus.size))}
         lots = {}
         for pk, example in self.examples.items():
             sentence, key = example.sentence, example.sentence.document

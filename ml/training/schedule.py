@@ -69,7 +69,7 @@ class Watcher:
 
     def look(self, now: float) -> None:
         corpora = {corpus.id: corpus for corpus in Corpus.objects.only("options") if corpus.settings.auto_train}
-        attempts = {(last.corpus_id, last.layer): last for last in Schedule.objects.all()}  # type: ignore[attr-defined]
+        attempts = {(last.corpus_id, last.layer): last for last in Schedule.objects.all()}
         earlier, self.waits = self.waits, {}
         for key, decisions in _decisions().items():
             if key[0] in corpora and not _still_needed(corpora[key[0]], attempts.get(key), decisions):
