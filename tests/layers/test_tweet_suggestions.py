@@ -86,7 +86,8 @@ def test_settings_steer_the_suggested_entities():
     assert entities(text, mentions_are_entities=True) == ["@zz"]
     assert entities(text, hashtags_are_entities=True) == ["#Quorrow"]
     assert suggest_entities(["in", "Paris"], Settings()) == [Span((1,), "ENT")]
-    assert suggest_entities(["in", "Paris"], Settings(entity_types=["place", "person"])) == [Span((1,), "place")]
+    assert suggest_entities(["in", "Paris"], Settings(entity_types=["place", "drug"])) == [Span((1,), "place")]
+    assert suggest_entities(["met", "Maria"], Settings(entity_types=["LOC", "PER"])) == [Span((1,), "PER")]
 
 
 @seeded

@@ -19,7 +19,8 @@ _FUNCTION_WORD = 5.7  # the Zipf frequency above which a capital does not make a
 
 
 def suggest(tokens: list[str], settings: Settings) -> list[Span]:
-    tag = settings.entity_types[0] if settings.entity_types else UNTYPED
+    # Case tells no type. People are the commonest in tweets, so that is the guess where the corpus has it.
+    tag = min(settings.entity_types or [UNTYPED], key=lambda name: name.lower() not in ("per", "person"))
     marks = "@" * settings.mentions_are_entities + "#" * settings.hashtags_are_entities
     found = [(index,) for index, token in enumerate(tokens) if token[:1] in marks and _HANDLE.match(token, 1)]
     return [Span(run, tag) for run in sorted([*found, *_names(tokens)])]
