@@ -1,6 +1,5 @@
 """What the API's views share."""
 
-from collections.abc import Mapping
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -29,7 +28,7 @@ class View(APIView):
         return _checked(shape, self.request.query_params.dict())
 
 
-def _checked(shape: type[serializers.Serializer], data: Mapping[str, Any]) -> dict[str, Any]:
+def _checked(shape: type[serializers.Serializer], data: Any) -> dict[str, Any]:
     serializer = shape(data=data)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data

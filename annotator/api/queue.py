@@ -101,7 +101,7 @@ class LabelsView(View):
     @extend_schema(summary="Answer, flag or undo", request=LabelSerializer, responses={200: Saved, 201: Saved})
     def post(self, request: Request, item_id: int) -> Response:
         item, given = item_for(self.user, item_id, Role.ANNOTATOR), self.body(LabelSerializer)
-        label, is_new = submit(item=item, user=self.user, **given | {"spans": spans_from_json(given.get("spans", []))})
+        label, is_new = submit(item=item, user=self.user, spans=spans_from_json(given.pop("spans", [])), **given)
         return Response({"id": label.id, "key": label.key}, status=201 if is_new else 200)
 
 

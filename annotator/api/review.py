@@ -63,7 +63,7 @@ class ItemReviewView(View):
     )
     def post(self, request: Request, item_id: int) -> Response:
         item, given = item_for(self.user, item_id, Role.REVIEWER), self.body(ActionSerializer)
-        reviewing.act_on_item(item=item, user=self.user, **given | {"spans": spans_from_json(given["spans"])})
+        reviewing.act_on_item(item=item, user=self.user, spans=spans_from_json(given.pop("spans")), **given)
         return Response(item_history(Item.objects.get(id=item_id)), status=201)
 
 

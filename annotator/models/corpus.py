@@ -48,7 +48,7 @@ class Corpus(models.Model):
 
     @property
     def items(self) -> models.QuerySet["Item"]:
-        return self.item_set.filter(sentence_id__lte=self.last_sentence_id)  # type: ignore[attr-defined]
+        return self.item_set.filter(sentence_id__lte=self.last_sentence_id)
 
     @property
     def sources(self) -> models.QuerySet["Source"]:

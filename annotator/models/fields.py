@@ -34,5 +34,5 @@ class TokensField(models.Field):
     def from_db_value(self, value: str | None, *_: Any) -> Tokens | None:
         return None if value is None else self._parse(value)
 
-    def get_prep_value(self, value: Tokens) -> str:
+    def get_prep_value(self, value: Any) -> str:
         return " ".join(map(str, value))

@@ -31,7 +31,7 @@ class Release(models.Model):
 
     @property
     def path(self) -> Path:
-        return releases_folder(self.corpus_id) / f"{self.name}-{self.digest[:12]}.zip"  # type: ignore[attr-defined]
+        return releases_folder(self.corpus_id) / f"{self.name}-{self.digest[:12]}.zip"
 
     @property
     def standoff_path(self) -> Path:

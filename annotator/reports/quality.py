@@ -54,7 +54,7 @@ def _marks(spans: list[dict[str, Any]]) -> Marks:
 
 def _independent(labels: Iterable[Any]) -> dict[str, Any]:
     """Each person's last answer before any reviewer stepped in."""
-    answers = {}
+    answers: dict[str, Any] = {}
     for label in labels:
         if label.kind in (Label.RULING, Label.REOPEN) and answers:
             break

@@ -28,7 +28,7 @@ def preview(corpus: Corpus, proposed: Settings) -> Counter[tuple[str, str]]:
         if changed.isdisjoint(row[2] for row in instances):
             continue
         marked = {tokens: ASK for _, tokens, _, origin, decision in instances if decision and origin in TRUSTED}
-        before, after = (_outcomes({row[1]: table[row[2]] for row in instances} | marked) for table in tables)
+        before, after = (_outcomes({row[1]: table[row[2] or 0] for row in instances} | marked) for table in tables)
         moves.update(
             (before[t], after[t]) for _, t, _, origin, _ in instances if origin not in TRUSTED and before[t] != after[t]
         )

@@ -62,12 +62,12 @@ def item_for(user: Person, item_id: int, needed: str) -> Item:
 def job_for(user: Person, job_id: int) -> Job:
     """Admins see every job, and others the ones they started."""
     job = Job.objects.select_related("corpus").filter(id=job_id).first()
-    require(user, job and job.corpus, Role.ANNOTATOR if job and job.user_id == user.pk else Role.ADMIN)
+    require(user, job.corpus if job else None, Role.ANNOTATOR if job and job.user_id == user.pk else Role.ADMIN)
     assert job
     return job
 
 
-def corpora_of(user: Person) -> QuerySet[Corpus]:
+def corpora_of(user: Person) -> QuerySet[Any]:
     """Each with the person's `role`."""
     corpora = Corpus.objects.order_by("name")
     if getattr(user, "is_superuser", False):

@@ -145,7 +145,9 @@ class _Settlement:
 
     def _answers(self, stored: Stored, items: list[_Asked]) -> list[Answer]:
         """Weakest first: a model's, a twin's, the file's, then this sentence's own; rulings last, then by time."""
-        guessed, borrowed, own = [], [], []
+        guessed: list[Answer] = []
+        borrowed: list[Answer] = []
+        own: list[Answer] = []
         for item in sorted(items, key=lambda item: (item.origin == ADJUDICATED or item.reopened, item.version)):
             if item.answer is not None or item.reopened:
                 spans = None if item.answer is None else spans_from_json(item.answer)

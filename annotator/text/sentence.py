@@ -65,4 +65,4 @@ def span_as_json(span: Span) -> dict[str, Any]:
 
 
 def spans_from_json(spans: list[dict[str, Any]]) -> list[Span]:
-    return [Span(**fields | {"tokens": tuple(fields["tokens"])}) for fields in spans]
+    return [Span(**fields)._replace(tokens=tuple(fields["tokens"])) for fields in spans]

@@ -37,7 +37,8 @@ def review(page: Page) -> HttpResponse:
     waiting = disputed(page.corpus, layer.name)
     item = waiting.filter(id__gt=read_number(page.request.GET.get("after", "0"))).first() or waiting.first()
     shown = _item_context(page, item) if item else {}
-    return page.render("review", **shown | {"layer": layer, "counts": counts.items(), "waiting": counts.get(layer)})
+    shown.update(layer=layer, counts=counts.items(), waiting=counts.get(layer))
+    return page.render("review", **shown)
 
 
 @corpus_page(Role.REVIEWER, "review")

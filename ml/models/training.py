@@ -38,7 +38,7 @@ class Version(models.Model):
 
     @property
     def folder(self) -> Path:
-        return models_folder(self.corpus_id) / self.folder_name  # type: ignore[attr-defined]
+        return models_folder(self.corpus_id) / self.folder_name
 
 
 class Schedule(models.Model):

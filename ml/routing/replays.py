@@ -59,7 +59,8 @@ class VerbReplay(Replay):
         self.places: list[tuple[int, Tokens]] = []  # each instance's example and tokens
         self.members: dict[int, list[int]] = {}  # each question's instances, by the first of them
         self.asked: list[int] = []  # the paper's queue
-        sentences, gold = [], []
+        sentences = []
+        gold: list[bool] = []
         for at, example in enumerate(examples):
             marked = {span.tokens for span in example.spans}
             matched = {

@@ -47,7 +47,8 @@ def tweet_ranks(tokens: Sequence[Sequence[str]], risks: Sequence[float], head: i
     errors = np.array(risks, float)
     shortlist = np.argsort(-errors, kind="stable")[:SHORTLIST]
     bags = [{token.lower() for token in tokens[index] if token.isalpha()} for index in shortlist]
-    novelty, chosen = np.ones(len(shortlist)), []
+    novelty = np.ones(len(shortlist))
+    chosen: list[int] = []
     for _ in range(min(head, len(shortlist))):
         gains = errors[shortlist] * novelty
         gains[chosen] = -1

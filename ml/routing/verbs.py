@@ -57,7 +57,8 @@ class Opinion:
         covariance, doubts = self.belief.covariance(self.features[sample]), self.doubts[sample]
         precision = doubts * (1 - doubts)
         stakes = precision**2 / chances[drawn]  # how far a change of log odds moves the instances that one stands for
-        first, chosen = np.searchsorted(numbers, questions[probes]).tolist(), []
+        first = np.searchsorted(numbers, questions[probes]).tolist()
+        chosen: list[int] = []
         while len(chosen) < min(size, len(numbers)):
             taught = (stakes @ covariance**2) * precision / (1 + precision * covariance.diagonal())
             gains = np.bincount(question_of, doubts + SHARED_WORTH * taught)
