@@ -1,5 +1,7 @@
 """Deleting a file or a corpus. The `project` fixture checks the tallies afterwards."""
 
+import time
+
 import pytest
 from django.apps import apps
 from django.conf import settings
@@ -12,6 +14,7 @@ from annotator.services import deleting, sentences
 from annotator.services.exporting import export_corpus
 from annotator.services.importing import keep_uploads
 from tests.faults import inputs
+from tests.faults.people import Team
 from tests.support.browser import admin_page
 from tests.support.project import Project
 from tests.support.samples import BRING_UP, CATCH_UP, COME_BACK, GO_OVER, LEXICON, treebank
@@ -139,6 +142,22 @@ def test_a_tweet_that_shared_a_deleted_question_is_asked_about_itself(project):
     assert sorted(item["sentence"]["position"] for item in admin.lease("nonstandard")) == [0, 1]
 
 
+def test_adaptive_routing_goes_on_without_the_file(demo):
+    demo.configure(routing="adaptive")
+    admin = demo.member("ana", "admin")
+    demo.load("treebank", FILES["b.conllx"], "b.conllx")
+    admin.answer(admin.lease(queue="spot_checks")[0])
+    admin.post(address(admin, "treebank.conllu"), {"confirm": "treebank.conllu"})
+    demo.work()
+    records = demo.records()
+    assert len(records) == 175
+    items = admin.lease() + admin.lease("entities")
+    assert items and all(
+        records[item["sentence"]["position"]]["tokens"] == item["sentence"]["tokens"] for item in items
+    )
+    assert admin.get("/c/test/").status_code == 200
+
+
 def test_a_deleted_corpus_leaves_no_row_or_file_and_spares_the_others(demo, tmp_path):
     kept, counts = demo.records(), row_counts()
     doomed = Project(tmp_path, "doomed")
@@ -167,8 +186,25 @@ def test_the_command_says_what_would_go_and_waits_for_the_name(site, tmp_path):
     assert (asked.returncode, "20 sentences and 0 labels" in asked.stderr) == (1, True)
     site.run("delete", "test", "--source", "a.conllu", "--confirm", "a.conllu")
     assert site.sql("SELECT count(*), min(position) FROM annotator_sentence") == [(20, 0)]
-    assert site.run("delete", "test", "--confirm", "test") == "Deleted test.\n"
-    assert site.sql("SELECT name FROM annotator_corpus") == []
+
+
+def test_people_work_on_while_another_corpus_is_deleted(site, tmp_path):
+    site.run("configure", "kept", "scheme=parseme", "auto_train=false")
+    for name, size in (("kept", 4000), ("doomed", 6000)):
+        site.run("import_treebank", name, inputs.treebank(tmp_path / f"{name}.conllu", size))
+    team, saved = Team(site.serve(), "kept", 2), set()
+    counts = "SELECT (SELECT count(*) FROM annotator_sentence), count(*) FROM annotator_label"
+    with team.working(pause=0.02):
+        team.saves(1)
+        command = site.start("delete", "doomed", "--confirm", "doomed")
+        while command.poll() is None:
+            ((left, labels),) = site.sql(counts)
+            saved |= {labels} if 4000 < left < 10_000 else set()
+            time.sleep(0.01)
+    assert (command.returncode, site.sql("SELECT name FROM annotator_corpus")) == (0, [("kept",)])
+    assert len(saved) > 1, "no label was stored between the batches"
+    assert not team.outages
+    team.audit()
 
 
 def test_the_pages_follow_a_deletion_to_its_end(site, browser):
