@@ -44,8 +44,10 @@ def _update(run: Run, layer: str) -> str:
         from ml.routing.verb_update import update_verbs
 
         expected = update_verbs(run, turn=len(state.history))
-    else:
+    elif progress.waiting:
         expected = _update_tweets(run, state)
+    else:
+        expected, state.digest = 1.0, ""
     history = [point for point in state.history if point[0] < progress.decisions]
     state.history = [*(history[::2] if len(history) >= MOST_HISTORY else history), (progress.decisions, expected)]
     _look(state, Sample(corpus, layer), progress, expected)

@@ -92,10 +92,8 @@ def _read(run: Run, start: int) -> tuple[Rows, Instances]:
     )
     table = sorted(found.values_list(*Rows._fields), key=itemgetter(1, 2))
     rows = Rows._make(zip(*table, strict=True) if table else [()] * len(Rows._fields))
-    content = (
-        np.array([rows.id, rows.rule]).tobytes()
-        + "\n".join([version("goldsift"), str(corpus.created), *rows.phrase]).encode()
-    )
+    words = "\n".join([version("goldsift"), str(corpus.created), *rows.phrase])
+    content = np.array([rows.id, rows.rule]).tobytes() + words.encode()
     path = models_folder(corpus.id) / "routing" / f"{start}-{blake2b(content, digest_size=16).hexdigest()}.npz"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
