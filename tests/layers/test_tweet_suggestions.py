@@ -87,7 +87,7 @@ def test_settings_steer_the_suggested_entities():
     assert entities(text, hashtags_are_entities=True) == ["#Quorrow"]
     assert suggest_entities(["in", "Paris"], Settings()) == [Span((1,), "ENT")]
     assert suggest_entities(["in", "Paris"], Settings(entity_types=["place", "drug"])) == [Span((1,), "place")]
-    assert suggest_entities(["met", "Maria"], Settings(entity_types=["LOC", "PER"])) == [Span((1,), "PER")]
+    assert suggest_entities(["met", "Quorrow"], Settings(entity_types=["LOC", "PER"])) == [Span((1,), "PER")]
 
 
 @seeded
