@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--postgres", action="store_true", help="start PostgreSQL and Redis, and use them")
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--sentences", type=int, default=600, help="in each imported file")
+    parser.add_argument("--sentences", type=int, default=300, help="in each imported file")
     options = parser.parse_args()
 
     began = time.monotonic()

@@ -73,7 +73,7 @@ def test_data_is_private_even_in_a_readable_home_and_huge_uploads_are_refused(si
     (broken := tmp_path / "broken.conllu").write_text("1\tcut short\n")
     assert admin.finish(upload(admin, broken))["state"] == "failed"
     kept = {path.name: path.stat() for path in site.home.iterdir() if path != site.log}
-    assert {"secret_key", "uploads", "models"} <= kept.keys()
+    assert {"secret_key", "uploads", "models", "releases"} <= kept.keys()
     assert [name for name, stat in kept.items() if stat.st_size and stat.st_mode & 0o077] == []
 
     connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=30)

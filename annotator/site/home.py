@@ -14,7 +14,7 @@ def open_home() -> Path:
     home = Path(os.environ.get("GOLDSIFT_HOME") or user_data_path("goldsift")).expanduser().resolve()
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for name in ("uploads", "models"):  # Private even in a home that someone made readable.
+        for name in ("uploads", "models", "releases"):  # Private even in a home that someone made readable.
             (home / name).mkdir(mode=0o700, exist_ok=True)
         secret_key(home)
     except OSError as error:
