@@ -18,8 +18,8 @@ TARGET = 0.95
 
 
 def gain(result: Result, base: Result, base_name: str) -> str:
-    gains = (result.counts.f - base.counts.f, *gain_interval(result.by_group, base.by_group))
-    return "{:+.1f} ({:+.1f} to {:+.1f}) over {}".format(*(100 * each for each in gains), base_name)
+    low, high = gain_interval(result.by_group, base.by_group)
+    return f"{100 * (result.counts.f - base.counts.f):+.1f} ({100 * low:+.1f} to {100 * high:+.1f}) over {base_name}"
 
 
 def effort(examples: Sequence[Example], predictions: Sequence[Prediction], typed: bool = False) -> str:

@@ -59,7 +59,9 @@ class EncoderVerbs(DefaultVerbs):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        np.savez(folder / PROJECTION, encoder=self.encoder.name, **self.projection)
+        np.savez(
+            folder / PROJECTION, encoder=self.encoder.name, mean=self.projection["mean"], axes=self.projection["axes"]
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:
