@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.layers.base import REST, TRUSTED, Finding
-from annotator.models import Corpus, Instance, Sentence
+from annotator.models import Corpus, Instance
 from annotator.services import sentences
 from annotator.text.sentence import ENTITIES, NONSTANDARD, PHRASAL_VERBS
 from annotator.text.sentence import Sentence as Text
@@ -39,7 +39,7 @@ def examples_by_id(corpus: Corpus, layer: str) -> dict[int, Example]:
         batch = ids[start : start + sentences.BATCH]
         findings = findings_by_id(batch, layer)
         words = findings_by_id(batch, NONSTANDARD) if layer == ENTITIES else {}
-        for stored in sentences.load(Sentence.objects.filter(id__in=batch)):
+        for stored in sentences.by_id(batch):
             example = as_example(stored.sentence, findings[stored.id])
             if stored.id in words and (known := as_example(stored.sentence, words[stored.id])).complete:
                 example.sentence.labels = {NONSTANDARD: known.spans}  # for the pipeline's out-of-fold predictions

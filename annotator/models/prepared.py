@@ -47,8 +47,8 @@ def prepared(build: Callable[..., models.QuerySet[Any]]) -> Callable[..., list[A
             if argument is None or isinstance(argument, int | str):
                 sizes.append(0)
                 values.append(argument)
-            else:  # Padding to a power of two keeps the statements few.
-                sizes.append(1 << (len(argument) - 1).bit_length())
+            else:  # Padding a short one to a power of two keeps the statements few.
+                sizes.append(max(len(argument), min(1 << (len(argument) - 1).bit_length(), 512)))
                 values += [*argument, *[None] * (sizes[-1] - len(argument))]
         return statement(*sizes).run(values)
 

@@ -13,7 +13,7 @@ from annotator.formats.records import Record
 from annotator.formats.spreadsheet import csv_lines
 from annotator.layers.base import REST, TWEETS, Finding
 from annotator.layers.catalogue import LAYERS
-from annotator.models import Corpus, Item, Label, Sentence
+from annotator.models import Corpus, Item, Label
 from annotator.reports.records import with_findings
 from annotator.services import sentences
 from annotator.text.sentence import Tokens
@@ -143,7 +143,7 @@ def _instances(corpus: Corpus, search: Search) -> QuerySet[Any]:
 def lines(hits: Iterable[Hit], search: Search) -> Iterator[Line]:
     hits = iter(hits)
     while batch := list(islice(hits, sentences.BATCH)):
-        loaded = sentences.load(Sentence.objects.filter(id__in={hit[0] for hit in batch}), syntax=False)
+        loaded = sentences.by_id({hit[0] for hit in batch}, syntax=False)
         records = {record.sentence_id: record for record in with_findings(loaded)}
         for sentence_id, tokens in batch:
             yield _line(records[sentence_id], tokens, search)

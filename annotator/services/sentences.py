@@ -87,13 +87,18 @@ def load(rows: QuerySet[models.Sentence], *, syntax: bool = True, original: bool
 
 
 @prepared
+def _light_rows_of(ids: Collection[int]) -> QuerySet[Any]:
+    return _columns(models.Sentence.objects.filter(id__in=ids))
+
+
+@prepared
 def _rows_of(ids: Collection[int]) -> QuerySet[Any]:
     return _columns(models.Sentence.objects.filter(id__in=ids), "syntax")
 
 
-def by_id(ids: Collection[int]) -> list[Stored]:
+def by_id(ids: Collection[int], *, syntax: bool = True) -> list[Stored]:
     """In corpus order."""
-    return _stored(_rows_of(ids))
+    return _stored((_rows_of if syntax else _light_rows_of)(ids), syntax)
 
 
 def between(corpus: models.Corpus, start: int, stop: int) -> QuerySet[models.Sentence]:

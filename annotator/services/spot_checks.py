@@ -129,7 +129,7 @@ def _shuffled(
 @transaction.atomic
 def _open(corpus: Corpus, layer: str, picked: list[tuple[Slot, Unit]]) -> int:
     """Store the draws, except those that another request has drawn or decided meanwhile."""
-    batch = sentences.load(Sentence.objects.filter(id__in=[unit.sentence_id for _, unit in picked]), syntax=False)
+    batch = sentences.by_id([unit.sentence_id for _, unit in picked], syntax=False)
     sentences.lock(batch)
     waiting, stored = _waiting(corpus, layer), stored_findings(batch, layer)
     items, draws = [], []

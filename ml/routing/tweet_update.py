@@ -79,7 +79,7 @@ def _revise(run: Run, layer: str, read: Reader, sentence_ids: list[int]) -> tupl
     items = {row.sentence_id: row for row in waiting.values_list(*fields, named=True)}
     if not items:
         return 0.0, []
-    tweets = sentences.load(Sentence.objects.filter(id__in=items), syntax=False)
+    tweets = sentences.by_id(items, syntax=False)
     twins: dict[int | None, list[int]] = defaultdict(list)  # identical tweets share an item
     for pk, fingerprint, corpus_id in Sentence.objects.filter(
         fingerprint__in=[tweet.fingerprint for tweet in tweets], id__lte=run.corpus.last_sentence_id

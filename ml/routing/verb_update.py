@@ -15,7 +15,7 @@ from django.db.models import Max, Min
 from annotator.jobs.runner import Run
 from annotator.layers.base import MODEL, TRUSTED, Finding, Matched
 from annotator.layers.phrasal_verbs.rules import rule_table
-from annotator.models import Instance, Sentence
+from annotator.models import Instance
 from annotator.models.bulk import update_rows
 from annotator.services import sentences
 from annotator.services.tallies import count_finding
@@ -116,7 +116,7 @@ def _sentences(run: Run, rows: Rows) -> Iterator[tuple[Text, dict[Tokens, Matche
     done = 0
     for ids in in_batches(matched):
         run.progress(done / len(matched), READING)
-        loaded = sentences.load(Sentence.objects.filter(id__in=ids))
+        loaded = sentences.by_id(ids)
         if len(loaded) < len(ids):
             raise Overtaken
         yield from ((stored.sentence, matched[stored.id]) for stored in loaded)

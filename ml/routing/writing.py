@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotator.jobs.runner import Run
 from annotator.layers.catalogue import LAYERS
-from annotator.models import Corpus, Sentence
+from annotator.models import Corpus
 from annotator.services import sentences, tallies
 from annotator.services.settling import settle
 
@@ -25,7 +25,7 @@ class Writing(NamedTuple):
 
     def settle(self, layer: str, sentence_ids: Collection[int]) -> None:
         if sentence_ids:
-            loaded = sentences.load(Sentence.objects.filter(id__in=sentence_ids))
+            loaded = sentences.by_id(sentence_ids)
             self.changes.update(settle(self.corpus, loaded, layer=LAYERS[layer]))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotator.jobs.runner import Run
-from annotator.models import Corpus, Item, Sentence
+from annotator.models import Corpus, Item
 from annotator.models.bulk import update_rows
 from annotator.services import sentences
 from annotator.text.sentence import Span, Tokens, span_as_json
@@ -62,7 +62,7 @@ def _score(run: Run, layer: str, detector: Detector, ids: list[int]) -> None:
     while some := list(islice(remaining, sentences.BATCH)):
         run.progress(done / len(ids), MESSAGE)
         items = list(Item.objects.filter(id__in=some).order_by("id").values_list("id", "sentence_id", "options"))
-        batch = sentences.load(Sentence.objects.filter(id__in={item[1] for item in items}))
+        batch = sentences.by_id({item[1] for item in items})
         predictions = detector.predict([stored.sentence for stored in batch])
         by_id = {stored.id: prediction for stored, prediction in zip(batch, predictions, strict=True)}
         rows = [(*_advice(by_id[at], list(map(tuple, options))), pk) for pk, at, options in items if at in by_id]
