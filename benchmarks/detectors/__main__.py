@@ -1,6 +1,7 @@
 """Scores every detector on public corpora."""
 
 import argparse
+import gc
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +25,7 @@ def main() -> None:
         wanted.remove("encoder")
         print("Leaving out the encoder detectors: they need goldsift[encoder].\n")
 
+    gc.set_threshold(100_000)  # as in every goldsift command
     print(HEADER)
     try:
         for layer in arguments.layer or DETECTORS:
