@@ -9,8 +9,8 @@ run: $(VENV)/installed
 	$(BIN)/goldsift serve --demo $(OPTIONS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
-	$(BIN)/pytest --postgres
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal --postgres
 
 lint: $(VENV)/installed-dev node_modules
 	$(BIN)/ruff check .

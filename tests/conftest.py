@@ -33,7 +33,7 @@ def pytest_configure(config):
         except pytest.skip.Exception as missing:
             config.skip_reason = missing.msg
     if not config.postgres:
-        settings.DATABASES["default"]["TEST"] = {"NAME": f"{home.name}/test.sqlite3"}
+        settings.DATABASES["default"].setdefault("TEST", {})["NAME"] = f"{home.name}/test.sqlite3"
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     django.setup()
 

@@ -9,8 +9,9 @@ from annotator.models import Corpus
 
 
 def markdown_html(source: str) -> str:
-    """HTML stays text and images are not shown."""
-    return mark_safe(MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(source))
+    """HTML stays text and images are not shown. A table takes the focus, so that keys can scroll a wide one."""
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(source)
+    return mark_safe(html.replace("<table>", '<table tabindex="0">'))
 
 
 def guidelines_source(corpus: Corpus, layer: Layer) -> str:

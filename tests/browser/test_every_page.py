@@ -2,13 +2,12 @@
 
 import os
 import re
-import uuid
 
 from tests.faults.inputs import DEMO
 from tests.support.accessibility import violations
 from tests.support.browser import admin_page
 
-WIDTHS = (1280, 375)
+SCREENS = {1280: "light", 375: "dark"}
 TABS = "annotate/ review/ search/ consistency/ agreement/ guidelines/ import/ lexicon/ models/ export/ releases/"
 EVERY_CORPUS = ["", *TABS.split(), "people/", "jobs/", "settings/", "accuracy/", "delete/"]
 ONLY_WITH_TEXT = "rules/ sentences/0/ sentences/100/ lexicon/1/ search/?word=up releases/v2/ releases/v2/diff/v1/"
@@ -26,7 +25,7 @@ def get_busy(site):
             for number, item in enumerate(person.lease(layer, 12, queue=queue)):
                 agrees = person is admin or number % 4
                 spans = (item["options"][:1] or item["suggestion"] or []) if agrees else []
-                person.answer(item, spans, str(uuid.uuid4())).raise_for_status()
+                person.answer(item, spans).raise_for_status()
     for call, body in (("train", {"layer": "entities"}), ("releases", {"name": "v2"})):
         assert admin.finish(admin.post(f"corpora/busy/{call}/", json=body))["state"] == "done"
 
@@ -41,9 +40,9 @@ def test_axe_finds_no_fault_and_nothing_spills_sideways(site, browser):
     faults = []
     for path in paths:
         assert page.goto(path).status == (404 if "missing" in path else 200), path
-        for width in WIDTHS:
+        for width, scheme in SCREENS.items():
             page.set_viewport_size({"width": width, "height": 800})
-            faults += [(path, width, *fault) for fault in violations(page)]
+            faults += [(path, width, *fault) for fault in violations(page, [scheme])]
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append((path, width, "too wide"))
             if folder := os.environ.get("SCREENSHOTS"):

@@ -11,7 +11,7 @@ def freeze(page, name):
     page.get_by_label("Name of the new release").fill(name)
     page.get_by_role("button", name="Freeze a release").click()
     with page.expect_download(timeout=90_000) as download:
-        page.get_by_role("link", name=f"Download {name} with text").click(timeout=90_000)
+        page.get_by_role("link", name=f"Download with text: {name}").click(timeout=90_000)
     return unzipped(download.value.path())
 
 
