@@ -1,6 +1,7 @@
 """`pytest` runs everything on SQLite. `pytest --postgres` runs the database tests on PostgreSQL and Redis."""
 
 import os
+import shutil
 import tempfile
 
 import django
@@ -19,6 +20,8 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    if config.getoption("numprocesses") and not hasattr(config, "workerinput"):
+        return  # This process only hands out the tests. Each of the others needs a home of its own.
     home = tempfile.TemporaryDirectory(prefix="goldsift-test-")
     config.add_cleanup(home.cleanup)
     os.environ.update(
@@ -33,7 +36,7 @@ def pytest_configure(config):
         except pytest.skip.Exception as missing:
             config.skip_reason = missing.msg
     if not config.postgres:
-        settings.DATABASES["default"].setdefault("TEST", {})["NAME"] = f"{home.name}/test.sqlite3"
+        settings.DATABASES["default"]["TEST"] = {"NAME": f"{home.name}/test.sqlite3"}
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     django.setup()
 
@@ -53,6 +56,8 @@ def project(db, tmp_path):
 
     made = Project(tmp_path)
     yield made
+    for folder in [*settings.HOME.glob("models/*"), *settings.HOME.glob("releases/*")]:  # The ids come round again.
+        shutil.rmtree(folder)
     made.check_tallies()
 
 
