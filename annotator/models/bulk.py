@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
+import orjson
 from django.db import connection, models
 
 from annotator.models.fields import PackedField, TokensField
@@ -55,10 +56,28 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence
 
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row holds the values of `fields`, then the primary key."""
-    if rows:
-        changes = ", ".join(f"{column} = %s" for column in _columns(model, *fields))
-        execute(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", pack_rows(model, fields, rows))
+    table, columns = model._meta.db_table, _columns(model, *fields)
+    packed = pack_rows(model, fields, rows)
+    if connection.vendor == "sqlite":
+        execute(f"UPDATE {table} SET {', '.join(f'{column} = %s' for column in columns)} WHERE id = %s", packed)
+    elif packed:  # One statement spares PostgreSQL planning each row's.
+        names = [*(column.strip('"') for column in columns), "id"]
+        records = {row[-1]: dict(zip(names, row, strict=True)) for row in packed}
+        execute(
+            f"UPDATE {table} SET {', '.join(f'{column} = new.{column}' for column in columns)} "
+            f"FROM json_populate_recordset(NULL::{table}, %s) AS new WHERE {table}.id = new.id",
+            [[orjson.dumps([*records.values()], option=orjson.OPT_SERIALIZE_NUMPY).decode()]],
+        )
 
 
 def delete_rows(model: type[models.Model], ids: Iterable[int]) -> None:
     execute(f"DELETE FROM {model._meta.db_table} WHERE id = %s", [(pk,) for pk in ids])
+
+
+def refresh_statistics(*tables: type[models.Model]) -> None:
+    """Until PostgreSQL learns that a table has grown, which takes it a minute, it scans where it should look up."""
+    if connection.vendor == "postgresql":
+        for model in tables:
+            fields = [f.name for f in model._meta.fields if not isinstance(f, PackedField | models.TextField)]
+            with connection.cursor() as cursor:
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({', '.join(_columns(model, *fields))})")

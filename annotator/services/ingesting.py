@@ -13,7 +13,7 @@ from annotator.layers.phrasal_verbs.lexicon import Entry, Lexicon, is_phrase
 from annotator.layers.phrasal_verbs.matching import particle_pairs
 from annotator.models import Corpus, Instance, Item, Label, Source
 from annotator.models import Sentence as SentenceRow
-from annotator.models.bulk import delete_rows, insert_packed, pack_rows
+from annotator.models.bulk import delete_rows, insert_packed, pack_rows, refresh_statistics
 from annotator.services import sentences, tallies
 from annotator.services.lexicon import bundled_entries, store_entries
 from annotator.services.sentences import Stored
@@ -45,6 +45,7 @@ class Ingestion:
         self.bundled = bundled_entries() if kind == TREEBANK and not self.corpus.candidates.exists() else []
         self.lexicon = Lexicon([entry.phrase for entry in self.bundled] or active_phrases(self.corpus))
         self.added = self.repeated_tweets = self.new_candidates = 0
+        self.next_analysis = 2 * self.corpus.size + 2000  # sentences
 
     def add(self, name: str, digest: str, stream: Iterator[Sentence], report: Callable[[int], None]) -> None:
         self.corpus.refresh_from_db()
@@ -99,6 +100,9 @@ class Ingestion:
             self.changes.update(settle(corpus, stored, matches=dict(zip(ids, matches, strict=True))))
         self.source.size += len(batch)
         self.last_id = ids[-1]
+        if first + len(batch) > self.next_analysis:
+            refresh_statistics(SentenceRow, Instance, Item)
+            self.next_analysis = 4 * (first + len(batch))
 
     def _show(self) -> None:
         source = self.source
