@@ -31,17 +31,14 @@ PARTS = [*SIZES, "screen"]
 
 
 def measure(part: str, data: Path, sizes: list[int]) -> Table:
+    """Each size gets an installation of its own."""
     table = Table()
-    for size in sizes:
-        with ExitStack() as stack:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="goldsift-speed-")))
-            postgres = stack.enter_context(closing(Postgres())) if part in ("postgres", "workers") else None
-            site, inputs = stack.enter_context(closing(Site(folder / "home", postgres))), Inputs(data, folder)
-            if part == "workers":
-                scale.share_work(site, inputs, size, table)
-            else:
-                table.columns.append(f"{size:,}")
-                (features if part == "features" else scale).measure(site, inputs, size, table)
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="goldsift-speed-")))
+        postgres = stack.enter_context(closing(Postgres())) if part in ("postgres", "workers") else None
+        sites = {size: stack.enter_context(closing(Site(folder / f"home{size}", postgres))) for size in sizes}
+        run = {"features": features.measure, "workers": scale.share_work}.get(part, scale.measure)
+        run(sites, Inputs(data, folder), table)
     return table
 
 

@@ -1,5 +1,6 @@
 """Every feature, through each interface that offers it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import requests
@@ -21,8 +22,15 @@ CALLS = "status/ concordance/?phrase=get+up concordance/?word=computer agreement
 MOST_EXAMPLES = 3000
 
 
-def measure(site: Site, inputs: Inputs, size: int, table: Table) -> None:
-    table.add("First start, with the demo", shown(seconds(site.serve, "--demo")))
+def measure(sites: Mapping[int, Site], inputs: Inputs, table: Table) -> None:
+    for size, site in sites.items():
+        _measure(site, inputs, size, table)
+        site.stop()
+
+
+def _measure(site: Site, inputs: Inputs, size: int, table: Table) -> None:
+    table.columns.append(f"{size:,}")
+    table.add("First start, with the demo", seconds(site.serve, "--demo"))
     for corpus in (*TREEBANKS, *RAW_TWEETS, *LABELLED_TWEETS, "upload"):
         site.run("configure", corpus, "auto_train=no")
     _imports(site, inputs, size, table)
@@ -77,7 +85,7 @@ def _reading(site: Site, admin: Client, table: Table) -> None:
 def _keeping(site: Site, admin: Client, folder: Path, table: Table) -> None:
     table.add("`release`", command(site, "release", "conllu", "first"))
     table.add("REST and page: release", job(admin, "POST", "releases/", json={"name": "second"}))
-    table.add("`backup`, all 15 corpora", command(site, "backup", backup := folder / f"{site.home.name}.zip"))
+    table.add("`backup`, all 14 corpora", command(site, "backup", backup := folder / f"{site.home.name}.zip"))
     table.add("`restore`", command(Site(folder / f"{site.home.name}-restored"), "restore", backup))
 
 
@@ -95,4 +103,4 @@ def _detectors(site: Site, inputs: Inputs, size: int, table: Table) -> None:
         table.add(f"`detect`, {layer}", command(site, "detect", layer, new))
         admin = site.client("admin", layer, "admin")
         tries = [job(admin, "POST", "detect/", json={"text": "Did u give up on Paris?"}) for _ in range(2)]
-        table.add(f"REST and page: try a sentence, {layer}", f"{tries[1]} (the first {tries[0]})")
+        table.add(f"REST and page: try a sentence, {layer}", f"{shown(tries[1])} (the first {shown(tries[0])})")

@@ -2,11 +2,12 @@
 
 import re
 import subprocess
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from statistics import mean, median
+from statistics import median
 from typing import Any
 
 import psutil
@@ -23,9 +24,11 @@ class Table:
         self.cells: dict[str, dict[str, str]] = defaultdict(dict)
         self.columns: list[str] = []
 
-    def add(self, row: str, value: str) -> None:
-        self.cells[row][self.columns[-1]] = value
-        print(f"{self.columns[-1]}, {row}: {value}", flush=True)
+    def add(self, row: str, value: str | float, column: int = -1) -> None:
+        """A number counts seconds."""
+        value = value if isinstance(value, str) else shown(value)
+        self.cells[row][self.columns[column]] = value
+        print(f"{self.columns[column]}, {row}: {value}", file=sys.stderr)
 
     def __str__(self) -> str:
         rows = [["", *self.columns], ["---"] * (len(self.columns) + 1)]
@@ -50,13 +53,13 @@ def command(site: Site, *words: Any) -> str:
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-        time.sleep(0.01)
+        time.sleep(0.02)
     taken = time.perf_counter() - start
     assert process.returncode == 0, process.stderr.read()
     return f"{shown(taken)}, {peak / 2**20:.0f} MB"
 
 
-def fetch(session: requests.Session, address: str, times: int = 7) -> str:
+def fetch(session: requests.Session, address: str, times: int = 7) -> float:
     """The median time to the last byte."""
 
     def get() -> None:
@@ -65,27 +68,26 @@ def fetch(session: requests.Session, address: str, times: int = 7) -> str:
             for _ in response.iter_content(2**20):
                 pass
 
-    return shown(median(seconds(get) for _ in range(times)))
+    return median(seconds(get) for _ in range(times))
 
 
-def job(client: Client, method: str, path: str, **options: Any) -> str:
+def job(client: Client, method: str, path: str, **options: Any) -> float:
     """From the call until the job is done."""
     start = time.perf_counter()
     over = client.finish(client.request(method, f"corpora/{client.corpus}/{path}", **options))
     assert over["state"] == "done", over
-    return shown(time.perf_counter() - start)
+    return time.perf_counter() - start
 
 
-def cycle(client: Client, layer: str, rounds: int = 20, **more: str) -> str:
+def cycle(client: Client, layer: str, rounds: int = 20, **more: str) -> float:
     """The mean time to save a label and have the next item, which come ten at a time."""
-    times: list[float] = []
-    for number in range(rounds + 1):
-        start = time.perf_counter()
-        for item in (items := client.lease(layer, **more)):
+    client.lease(layer, **more)  # The first call loads dictionaries.
+    start, labels = time.perf_counter(), 0
+    while labels < 10 * rounds and (items := client.lease(layer, **more)):
+        for item in items:
             client.answer(item, item["suggestion"] or item["options"][:1]).raise_for_status()
-        if items and (number or len(items) < 10):  # The first round loads dictionaries.
-            times += [(time.perf_counter() - start) / len(items)] * len(items)
-    return shown(mean(times)) if times else ""
+        labels += len(items)
+    return (time.perf_counter() - start) / labels
 
 
 def signed_in(site: Site, corpus: str) -> requests.Session:
