@@ -1,15 +1,11 @@
-"""Reading speed, and how good the suggestions are before any model exists: python -m benchmarks.tweet_basics DATA"""
+"""How good the suggestions are before any model exists: python -m benchmarks.tweet_basics DATA"""
 
 import argparse
-import csv
-import io
-import json
 import time
 from collections.abc import Callable
-from itertools import cycle, islice
 from pathlib import Path
 
-from annotator.formats.files import InputFile, input_files
+from annotator.formats.files import input_files
 from annotator.formats.tweets import read_tweets
 from annotator.layers.entities import suggest as entities
 from annotator.layers.nonstandard import suggest as nonstandard
@@ -17,7 +13,6 @@ from annotator.layers.nonstandard.normalisers import normal_forms
 from annotator.layers.settings import Settings
 from annotator.text.sentence import ENTITIES, NONSTANDARD, Sentence, Span
 
-TWEETS = 37_000
 CORPORA = {
     "lexnorm/lexnorm2015-train.norm": (NONSTANDARD, Settings()),
     "lexnorm/lexnorm-1.2.norm": (NONSTANDARD, Settings(slang_is_nonstandard=False)),
@@ -47,33 +42,13 @@ def suggestion_scores(tweets: list[Sentence], layer: str, settings: Settings) ->
     return f"{scores}; normal form right {sum(given) / len(given):.1%}, first {first:.1%}, in the list {listed:.1%}"
 
 
-def raw_files(texts: list[str]) -> dict[str, str]:
-    """Each tweet gets a mention and a URL of its own, so that the tokeniser's cache does not flatter it."""
-    rows = [
-        (str(15 * 10**17 + n), f"@user_{n} {text} 😂 https://t.co/a{n}")
-        for n, text in enumerate(islice(cycle(texts), TWEETS))
-    ]
-    table = io.StringIO()
-    csv.writer(table).writerows([("id", "text"), *rows])
-    return {
-        "tweets.txt": "\n".join(text for _, text in rows),
-        "tweets.csv": table.getvalue(),
-        "tweets.jsonl": "\n".join(json.dumps({"id": id, "text": text}) for id, text in rows),
-    }
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"a folder with {', '.join(CORPORA)}")
-    data, texts = parser.parse_args().data, []
+    data = parser.parse_args().data
     for name, (layer, settings) in CORPORA.items():
         tweets = [tweet for file in input_files([data / name]) for tweet in read_tweets(file)]
-        texts += [tweet.text for tweet in tweets]
         print(f"{name}: {suggestion_scores(tweets, layer, settings)}")
-    for name, content in raw_files(texts).items():
-        start = time.process_time()
-        count = sum(1 for _ in read_tweets(InputFile.from_bytes(name, content.encode())))
-        print(f"{name}: {count:,} tweets read and tokenised in {time.process_time() - start:.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Every feature, through each interface that offers it."""
 
+import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +22,7 @@ PAGES = "search/ search/?phrase=get+up search/?word=computer search/?meta=genre=
 OTHER_PAGES = "annotate/ consistency/ guidelines/ import/ lexicon/ rules/ models/ export/ releases/ people/ jobs/"
 CALLS = "status/ concordance/?phrase=get+up concordance/?word=computer agreement/phrasal_verbs/"
 MOST_EXAMPLES = 3000
+IN_PYTHON = "import sys, ml.inputs; ml.load_detector(sys.argv[1]).predict(list(ml.inputs.Inputs(sys.argv[2:]).read()))"
 
 
 def measure(sites: Mapping[int, Site], inputs: Inputs, table: Table) -> None:
@@ -39,9 +42,9 @@ def _measure(site: Site, inputs: Inputs, size: int, table: Table) -> None:
     table.add("`status`", command(site, "status", "conllu"))
     table.add("`configure`, with triage", command(site, "configure", "conllu", "scheme=parseme"))
     table.add("REST: settings, with triage", job(admin, "PATCH", "settings/", json={"scheme": "broad"}))
-    _annotating(site, admin, table)
+    _annotating(site, admin, size, table)
     _reading(site, admin, table)
-    _keeping(site, admin, inputs.folder, table)
+    _keeping(site, admin, inputs.treebank("conllu", size), table)
     _detectors(site, inputs, size, table)
 
 
@@ -66,11 +69,14 @@ def _exports(site: Site, table: Table) -> None:
         table.add(f"REST and page: export {name}", fetch(site.client("admin", corpus, "admin"), address, 1))
 
 
-def _annotating(site: Site, admin: Client, table: Table) -> None:
+def _annotating(site: Site, admin: Client, size: int, table: Table) -> None:
     tweets = site.client("admin", "csv", "admin")
     for client, layer in ((admin, "phrasal_verbs"), (tweets, "nonstandard"), (tweets, "entities")):
-        table.add(f"REST: label and next item, {layer}", cycle(client, layer))
+        table.add(f"REST: label and next item, {layer}", cycle(client, layer, min(20, size // 200)))
     table.add("REST: spot check and next item", cycle(admin, "phrasal_verbs", queue="spot_checks"))
+    site.run("configure", "conllu", "votes=2")
+    for name in ("one", "other"):  # so that the pages below have two votes on every question to work through
+        cycle(site.client(name, "conllu"), "phrasal_verbs", 1000)
 
 
 def _reading(site: Site, admin: Client, table: Table) -> None:
@@ -82,9 +88,15 @@ def _reading(site: Site, admin: Client, table: Table) -> None:
         table.add(f"Page: `{page}`", fetch(session, f"{site.url}/c/conllu/{page}"))
 
 
-def _keeping(site: Site, admin: Client, folder: Path, table: Table) -> None:
+def _keeping(site: Site, admin: Client, text: Path, table: Table) -> None:
+    folder = text.parent
     table.add("`release`", command(site, "release", "conllu", "first"))
+    site.run("configure", "conllu", "rule3=reject")
     table.add("REST and page: release", job(admin, "POST", "releases/", json={"name": "second"}))
+    table.add("`diff_releases`", command(site, "diff_releases", "conllu", "first", "second"))
+    table.add("REST and page: diff", fetch(admin, "corpora/conllu/releases/second/diff/first/", 3))
+    standoff = next(site.home.glob("releases/*/first-*-standoff.zip"))
+    table.add("`apply_standoff`", command(site, "apply_standoff", standoff, text))
     table.add("`backup`, all 14 corpora", command(site, "backup", backup := folder / f"{site.home.name}.zip"))
     table.add("`restore`", command(Site(folder / f"{site.home.name}-restored"), "restore", backup))
 
@@ -104,3 +116,7 @@ def _detectors(site: Site, inputs: Inputs, size: int, table: Table) -> None:
         admin = site.client("admin", layer, "admin")
         tries = [job(admin, "POST", "detect/", json={"text": "Did u give up on Paris?"}) for _ in range(2)]
         table.add(f"REST and page: try a sentence, {layer}", f"{shown(tries[1])} (the first {shown(tries[0])})")
+        detector = inputs.folder / "detector.zip"
+        detector.write_bytes(admin.get(f"corpora/{layer}/versions/{layer}/1/download/").content)
+        script = [sys.executable, "-c", IN_PYTHON, detector, new]
+        table.add(f"Python: load and predict, {layer}", seconds(subprocess.check_call, script))
