@@ -41,7 +41,7 @@ class _Asked:
     confidence: float | None = None
 
 
-_ITEM_COLUMNS = ("corpus_id", "layer", *_Asked.__slots__)
+_ITEM_COLUMNS = ("layer", *_Asked.__slots__)
 
 
 def settle(
@@ -69,15 +69,15 @@ def instance_rows(sentence_ids: Collection[int]) -> QuerySet[Any]:
     )
 
 
-# These two leave corpus and layer open, or SQLite would choose the queue's index and scan the corpus.
+# These two leave the item's corpus and layer open, or SQLite would choose the queue's index and scan the corpus.
 @prepared
 def _own_items(sentence_ids: Collection[int]) -> QuerySet[Any]:
     return Item.objects.filter(sentence_id__in=sentence_ids).values_list("sentence_id", *_ITEM_COLUMNS)
 
 
 @prepared
-def _twins_items(fingerprints: Collection[int]) -> QuerySet[Any]:
-    items = Item.objects.filter(sentence__fingerprint__in=fingerprints)
+def _twins_items(corpus_id: int, fingerprints: Collection[int]) -> QuerySet[Any]:
+    items = Item.objects.filter(sentence__corpus=corpus_id, sentence__fingerprint__in=fingerprints)
     return items.values_list("sentence__fingerprint", *_ITEM_COLUMNS)
 
 
@@ -125,11 +125,11 @@ class _Settlement:
         if sentences[0].fingerprint is None:
             rows = _own_items([stored.id for stored in sentences])
         else:
-            rows = _twins_items({stored.fingerprint for stored in sentences})
+            rows = _twins_items(self.corpus_id, {stored.fingerprint for stored in sentences})
         items: dict[int, list[_Asked]] = defaultdict(list)
-        for key, corpus_id, layer, *fields in rows:
+        for key, layer, *fields in rows:
             item = _Asked(*fields)
-            if corpus_id == self.corpus_id and layer == self.layer.name and item.purpose != Item.GOLD:
+            if layer == self.layer.name and item.purpose != Item.GOLD:
                 item.options = tuple(map(tuple, item.options))
                 items[key].append(item)
         return items
