@@ -43,6 +43,10 @@ def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=2**63 - 1, **options)
 
 
+class LayerSerializer(serializers.Serializer):
+    layer = layer_field()
+
+
 class SpanSerializer(serializers.Serializer):
     tokens = serializers.ListField(child=serializers.IntegerField(), allow_empty=False)
     tag = serializers.CharField(max_length=200)

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import SpanSerializer, View, layer_field
+from annotator.api.base import LayerSerializer, SpanSerializer, View
 from annotator.api.queue import ItemSerializer
 from annotator.models import Role
 from annotator.reports import aids
@@ -29,10 +29,6 @@ class IdentityView(View):
         return Response({"name": self.user.username, "identity": identity(self.user)})
 
 
-class OwnAnswersQuery(serializers.Serializer):
-    layer = layer_field()
-
-
 class OwnAnswerSerializer(serializers.Serializer):
     item = ItemSerializer()
     key = serializers.UUIDField()
@@ -46,11 +42,11 @@ class OwnAnswersView(View):
     @extend_schema(
         summary="The caller's latest answers",
         description="To change one, send a new label for its item.",
-        parameters=[OwnAnswersQuery],
+        parameters=[LayerSerializer],
         responses=OwnAnswerSerializer(many=True),
     )
     def get(self, request: Request, name: str) -> Response:
-        return Response(recent_answers(self.corpus(Role.ANNOTATOR), self.user, self.query(OwnAnswersQuery)["layer"]))
+        return Response(recent_answers(self.corpus(Role.ANNOTATOR), self.user, self.query(LayerSerializer)["layer"]))
 
 
 class ExampleSerializer(serializers.Serializer):

@@ -12,7 +12,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import JobSerializer, View, accepted, layer_field
+from annotator.api.base import JobSerializer, LayerSerializer, View, accepted, layer_field
 from annotator.api.protocol import Parser
 from annotator.errors import GoldsiftError
 from annotator.models import Role
@@ -64,19 +64,15 @@ class EvaluateView(View):
         return accepted(job)
 
 
-class OneLayerSerializer(serializers.Serializer):
-    layer = layer_field()
-
-
 class CurveView(View):
     @extend_schema(
         summary="Draw a learning curve",
         description="The job's `result` holds its points.",
-        request=OneLayerSerializer,
+        request=LayerSerializer,
         responses={202: JobSerializer},
     )
     def post(self, request: Request, name: str) -> Response:
-        return accepted(request_curve(self.corpus(), self.body(OneLayerSerializer)["layer"], user=self.user))
+        return accepted(request_curve(self.corpus(), self.body(LayerSerializer)["layer"], user=self.user))
 
 
 class DetectSerializer(InputsSerializer):

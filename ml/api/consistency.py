@@ -6,9 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import JobSerializer, View, accepted
+from annotator.api.base import JobSerializer, LayerSerializer, View, accepted
 from annotator.models import Role
-from ml.api.analyses import OneLayerSerializer
 from ml.models import Report
 from ml.reports import current_suspects, find_report
 from ml.training.requests import request_consistency
@@ -37,19 +36,19 @@ class ConsistencySerializer(serializers.Serializer):
 class ConsistencyView(View):
     @extend_schema(
         summary="What the latest consistency check found, most suspicious first",
-        parameters=[OneLayerSerializer],
+        parameters=[LayerSerializer],
         responses=ConsistencySerializer,
     )
     def get(self, request: Request, name: str) -> Response:
         corpus = self.corpus(Role.REVIEWER)
-        report = find_report(corpus, self.query(OneLayerSerializer)["layer"], Report.CONSISTENCY)
+        report = find_report(corpus, self.query(LayerSerializer)["layer"], Report.CONSISTENCY)
         suspects = current_suspects(corpus, report) if report else []
         return Response({"checked": report and report.updated, "suspects": suspects})
 
-    @extend_schema(summary="Check consistency", request=OneLayerSerializer, responses={202: JobSerializer})
+    @extend_schema(summary="Check consistency", request=LayerSerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
         corpus = self.corpus(Role.REVIEWER)
-        return accepted(request_consistency(corpus, self.body(OneLayerSerializer)["layer"], user=self.user))
+        return accepted(request_consistency(corpus, self.body(LayerSerializer)["layer"], user=self.user))
 
 
 urlpatterns = [path("corpora/<corpus:name>/consistency/", ConsistencyView.as_view())]
