@@ -15,12 +15,12 @@ from annotator.backup.files import FOLDERS
 from annotator.errors import GoldsiftError
 from annotator.jobs.runner import Run, enqueue
 from annotator.layers.base import Finding
-from annotator.models import Corpus, Instance, Item, Job, Label, Sentence, Source
+from annotator.models import Corpus, Item, Job, Label, Sentence, Source
 from annotator.models.bulk import update_rows
 from annotator.services import sentences, tallies
 from annotator.services.importing import drop_uploads
 from annotator.services.ingesting import discard_unfinished
-from annotator.services.settling import settle
+from annotator.services.settling import instance_rows, settle
 from annotator.services.triage import LANE, triage
 from annotator.wording import counted
 
@@ -133,7 +133,7 @@ def _delete_sentences(corpus: Corpus, ids: list[int]) -> None:
     items = Item.objects.filter(sentence_id__in=ids).select_for_update().order_by("id")
     for layer, purpose, state in items.values_list("layer", "purpose", "state"):
         tallies.count_item(changes, layer, purpose, state, None)
-    for layer, *fields in Instance.objects.filter(sentence_id__in=ids).values_list("layer", *Finding._fields):
+    for _, _, layer, *fields in instance_rows(ids):
         tallies.count_finding(changes, layer, Finding(*fields), -1)
     doomed.only("id").delete()
     changes.update(settle(corpus, sentences.load(twins)))
