@@ -1,4 +1,4 @@
-"""Queries whose SQL is built once. Building it takes ten times as long as running it, and saving a label needs nine."""
+"""Queries whose SQL is built once. The ORM takes longer to build a lookup by key than the database to run it."""
 
 from collections.abc import Callable, Collection
 from functools import lru_cache, wraps

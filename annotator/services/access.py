@@ -52,7 +52,9 @@ def corpus_for(user: Person, name: str, needed: str) -> Corpus:
 
 
 def item_for(user: Person, item_id: int, needed: str) -> Item:
-    if item := next(iter(_items(item_id)), None) if item_id <= BigIntegerField.MAX_BIGINT else None:
+    can_exist = item_id <= BigIntegerField.MAX_BIGINT  # SQLite refuses to look a larger number up.
+    item = next(iter(_items(item_id)), None) if can_exist else None
+    if item:
         item.corpus = Corpus.fresh(item.corpus_id)
     require(user, item.corpus if item and item.sentence_id <= item.corpus.last_sentence_id else None, needed)
     assert item
