@@ -52,6 +52,18 @@ def test_however_the_server_ends_its_worker_goes_too_and_the_job_waits(site):
     assert site.attempt("worker", "--check").returncode == 1
 
 
+def test_a_worker_that_is_told_to_stop_over_and_over_hands_its_job_back(site):
+    site.run("configure", "test")
+    (job_id,) = enqueue(site, "gated")
+    worker = site.start("worker")
+    reaches(site, job_id, "running")
+    deadline = time.monotonic() + 30
+    while worker.poll() is None and time.monotonic() < deadline:
+        worker.send_signal(signal.SIGINT)
+        worker.send_signal(signal.SIGTERM)
+    assert (worker.returncode, column(site, job_id, "state"), column(site, job_id, "failures")) == (0, "queued", 0)
+
+
 def test_a_dead_worker_is_reported_and_replaced(site):
     site.serve()
     (job_id,) = enqueue(site, "gated")

@@ -3,6 +3,7 @@
 import os
 import secrets
 import socket
+import threading
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -20,6 +21,8 @@ _START = secrets.token_hex(3)  # A restarted container gives out the same proces
 
 in_hand: list[int] = []
 """The ids of the jobs that this process is claiming or running."""
+
+claiming = threading.Lock()
 
 
 def process_name() -> str:
@@ -85,6 +88,7 @@ def recover_abandoned() -> None:
 
 
 def hand_over() -> None:
-    """Queue this process's running jobs again, without counting it against them."""
+    """Queue this process's running jobs again, without counting it against them. It can claim no job after this."""
+    claiming.acquire()
     for job in Job.objects.filter(state=Job.RUNNING, owner=process_name()):
         end_attempt(job, Job.QUEUED, "Its worker was stopped. It will run again.")

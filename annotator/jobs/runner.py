@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 from annotator.errors import GoldsiftError
 from annotator.jobs.leases import (
     LEASE,
+    claiming,
     end_attempt,
     in_hand,
     lease_end,
@@ -171,7 +172,7 @@ def _attempt(run: Run) -> None:
 
 def _claim(job_id: int) -> Job | None:
     waiting = Job.objects.filter(id=job_id, state=Job.QUEUED, owner__in=["", process_name()])
-    with suppress(IntegrityError), transaction.atomic():
+    with claiming, suppress(IntegrityError), transaction.atomic():
         if waiting.update(
             state=Job.RUNNING, attempt=F("attempt") + 1, owner=process_name(), lease_until=lease_end(), message=""
         ):

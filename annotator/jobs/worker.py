@@ -34,16 +34,18 @@ stopping = threading.Event()
 
 def work() -> NoReturn:
     """Run jobs until told to stop. Jobs are safe to cut off, so stopping hands them over rather than waiting."""
+    # A signal can interrupt the handler of another, so a handler must take no lock, as setting an Event would.
+    received: dict[int, object] = {}
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, received.setdefault)
     quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
     celery = app.WorkController(pool_cls="threads", concurrency=THREADS, hostname=process_name(), **quiet)
     threads = [threading.Thread(target=target, daemon=True) for target in (celery.start, _Dispatcher().run)]
     for thread in threads:
         thread.start()
-    while not stopping.is_set() and all(thread.is_alive() for thread in threads):
+    while not received and not stopping.is_set() and all(thread.is_alive() for thread in threads):
         time.sleep(POLL_SECONDS)
-    status = 0 if stopping.is_set() else 1
+    status = 0 if received or stopping.is_set() else 1
     stopping.set()
     threading.Timer(STOP_SECONDS, os._exit, [status]).start()
     threads[1].join(1)
