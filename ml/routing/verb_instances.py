@@ -10,18 +10,16 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from annotator.layers.base import Matched
-from annotator.layers.phrasal_verbs.attachment import PREP, PRT
 from annotator.layers.phrasal_verbs.lexicon import Lexicon
 from annotator.layers.phrasal_verbs.matching import describe
 from annotator.text.sentence import Sentence, Tokens
 from ml.detectors.phrasal_verbs.features import CONTEXT, PHRASE, STRUCTURE, WORD, features
 from ml.detectors.phrasal_verbs.instances import Instance, best_view, read
+from ml.routing.leanings import leanings
 
 ROW = "R"
 SPREADS = {ROW: 2.2, STRUCTURE: 0.15, PHRASE: 1.7, WORD: 0.5, CONTEXT: 0.4}
 """The prior standard deviation of a weight, by family. A row's is wide, so that a few answers can overturn it."""
-PREPOSITIONAL, PLAIN, EXTENDS_ANOTHER, CUT_SHORT = -0.8, -1.2, 1.5, -1.2  # leanings, in log odds
-PLAIN_PREPOSITIONS = {"about", "at", "for", "from", "in", "of", "on", "to"}  # those that mostly just mark a complement
 COLUMNS = 2**20
 UNKNOWN = -1
 
@@ -35,7 +33,7 @@ class Instances(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Iterable[tuple[Sentence, Mapping[Tokens, Matched]]]) -> "Instances":
-        columns, spreads, ends, rules, gaps, leanings = array("i"), array("d"), [0], [], [], []
+        columns, spreads, ends, rules, gaps, odds = array("i"), array("d"), [0], [], [], []
         no_lexicon = Lexicon([])
         for sentence, matched in sentences:
             text = read(sentence, best_view(sentence), no_lexicon)
@@ -46,16 +44,17 @@ class Instances(NamedTuple):
             listed = {match.phrase for match in matched.values()}
             for instance in found:
                 names = [f"{ROW} {instance.match.rule}", *features(instance, found, listed)]
-                names += [f"{WORD} plain preposition"] * _is_plain(instance)
+                cues = leanings(instance, found)
+                names += [f"{WORD} cue {cue}" for cue in cues]
                 columns.extend([crc32(name.encode()) % COLUMNS for name in names])
                 spreads.extend([SPREADS[name[0]] for name in names])
                 ends.append(len(columns))
                 rules.append(instance.match.rule)
                 gaps.append(len(instance.gap))
-                leanings.append(_leaning(instance, found))
+                odds.append(sum(cues.values()))
         matrix = csr_array((np.array(spreads), np.array(columns), np.array(ends, np.int32)), (len(rules), COLUMNS))
         return cls(
-            matrix, np.array(rules, int), np.array(gaps, int), np.array(leanings, float), np.full(len(rules), UNKNOWN)
+            matrix, np.array(rules, int), np.array(gaps, int), np.array(odds, float), np.full(len(rules), UNKNOWN)
         )
 
     @classmethod
@@ -75,20 +74,3 @@ class Instances(NamedTuple):
         with np.load(path) as saved:
             data, indices, ends, *others = saved.values()
         return cls(csr_array((data, indices, ends), (len(ends) - 1, COLUMNS)), *others)
-
-
-def _leaning(instance: Instance, others: Sequence[Instance]) -> float:
-    """Definitions differ most over prepositions, and "put up" is often only the start of "put up with"."""
-    match, tags = instance.match, instance.text.tags
-    if not (match.direct or match.adjacent):
-        return 0
-    extends = any((other.direct or other.adjacent) and set(other.tokens) < set(match.tokens) for _, other in others)
-    cut_short = match.label == PRT and tags[match.tokens[-1] + 1 :][:1] in (["IN"], ["TO"])
-    as_preposition = PREPOSITIONAL * (match.label == PREP) + PLAIN * _is_plain(instance)
-    return as_preposition + EXTENDS_ANOTHER * extends + CUT_SHORT * cut_short
-
-
-def _is_plain(instance: Instance) -> bool:
-    match = instance.match
-    is_near = match.direct or match.adjacent
-    return is_near and match.label == PREP and match.phrase.partition(" ")[2] in PLAIN_PREPOSITIONS

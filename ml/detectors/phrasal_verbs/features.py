@@ -70,7 +70,7 @@ def features(instance: Instance, others: Sequence[Instance], listed: Container[s
     kind = match.label if has_tree else role
     verb_class = VERB_CLASSES.get(lemma, "other")
     is_listed = phrase in listed or match.label == PRT
-    following, (complement, noun) = _word_class(text, last + 1), _noun_phrase(text, last + 1)
+    following, (complement, noun) = _word_class(text, last + 1), noun_phrase(text, last + 1)
     voice = _voice(text, verb)
     names += [
         f"S listed {is_listed}",
@@ -118,7 +118,7 @@ def usage(instance: Instance) -> list[str]:
     if is_remote(instance):
         return []
     verb, heads, relations = match.tokens[0], text.syntax.heads, text.syntax.relations
-    names = [f"S hyphen {_word(text, verb + 1) == '-'}"]
+    names = [f"S hyphen {is_hyphenated(instance)}"]
     if text.syntax.kind in DEPENDENCIES:
         lemma, _, particles = match.phrase.partition(" ")
         objects = [text.words[i] for i, head in enumerate(heads) if head == verb and relations[i] in OBJECTS]
@@ -140,6 +140,10 @@ def is_remote(instance: Instance) -> bool:
     return text.syntax.kind != "tags" or (len(gap) > 3 and _filling(text, gap) == "clause")
 
 
+def is_hyphenated(instance: Instance) -> bool:
+    return _word(instance.text, instance.match.tokens[0] + 1) == "-"
+
+
 def _word(text: Text, index: int) -> str:
     return text.words[index] if 0 <= index < len(text.words) else ""
 
@@ -152,7 +156,7 @@ def _word_class(text: Text, index: int) -> str:
     return tag_class if tag == "PRP$" else WORD_CLASSES.get(text.words[index], tag_class)
 
 
-def _noun_phrase(text: Text, start: int) -> tuple[str, str]:
+def noun_phrase(text: Text, start: int) -> tuple[str, str]:
     """The class and the last word of the simple noun phrase that starts here, or else of the word here."""
     end = start
     while end < len(text.tags) and TAG_CLASSES.get(text.tags[end]) in IN_NOUN_PHRASE:
