@@ -75,8 +75,10 @@ class Opinion:
 
 
 def _prior(instances: Instances, table: Mapping[int, str]) -> np.ndarray:
-    prior = np.array([0.0, *(PRIOR[table[row]] for row in ROWS)])[instances.rules]
-    return prior + instances.leanings - (prior < 0) * GAP_COST * np.minimum(instances.gaps, LONG_GAP)
+    """Cues can make an accepted instance doubtful, but only answers overturn the table."""
+    verdicts = np.array([0.0, *(PRIOR[table[row]] for row in ROWS)])[instances.rules]
+    leaning = verdicts + instances.leanings
+    return np.where(verdicts > 0, np.maximum(leaning, 0), leaning - GAP_COST * np.minimum(instances.gaps, LONG_GAP))
 
 
 def _chances(weights: np.ndarray, total: int) -> np.ndarray:

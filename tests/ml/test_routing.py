@@ -48,7 +48,7 @@ def queue_of(project):
 def test_a_few_varied_answers_decide_the_whole_corpus(routed, ask):
     assert corpus_f(routed.records(), VERBS, GOLD) == 0
     asked = work(ask, 12)
-    assert len({item["sentence"]["position"] % 4 for item in asked}) == 4
+    assert len({item["sentence"]["position"] % 4 for item in asked}) >= 3  # "sit on" is literal beyond doubt
     records = routed.records()
     assert corpus_f(records, VERBS, GOLD) == 1
     assert not any(record["undecided"] for record in records)
@@ -60,7 +60,7 @@ def test_a_few_varied_answers_decide_the_whole_corpus(routed, ask):
 @pytest.mark.parametrize(("verdict", "before", "after"), [("accept", 2 / 3, 1), ("reject", 0, 2 / 3)])
 def test_answers_overturn_a_rule_that_asks_nothing(routed, ask, verdict, before, after):
     routed.configure(rule5=verdict)
-    assert corpus_f(routed.records(), VERBS, GOLD) <= before
+    assert corpus_f(routed.records(), VERBS, GOLD) == pytest.approx(before)
     for _ in range(5):
         assert work(ask, 8)
     assert corpus_f(routed.records(), VERBS, GOLD) >= after
