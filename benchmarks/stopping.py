@@ -36,17 +36,16 @@ def follow_advice(replay: VerbReplay, target: float, seed: int) -> Stop:
     replay.start(ADAPTIVE, seed)
     while True:
         counts, questions = replay.update(random.randint(BATCH // 2, 3 * BATCH // 2))
-        expected, estimate = replay.opinion.expected().f, None
+        expected, findings = replay.opinion.expected().f, _findings(replay)
+        frame = Frame.of(findings.values())
         if not checks_to_go(len(checks), last):
-            estimate = estimate_quality(Frame.of(_findings(replay).values()), checks)
-            last = estimate and look_at(estimate, decisions, len(checks), expected)
+            last = look_at(frame, checks, decisions=decisions, answered=len(checks), expected=expected)
         advice = advise(target=target, budget=None, decisions=decisions, expected=expected, last=last)
-        if advice == REACHED and estimate:
+        if advice == REACHED and (estimate := estimate_quality(frame, checks)):
             # No whole sentence is read, so recall covers lexicon matches only.
             return Stop(decisions, Outcome(estimate, replace(counts, gold=int(replay.gold.sum()))))
         if advice == CHECK or not questions:
-            findings = _findings(replay)
-            for index, check in draw_among(findings, Frame.of(findings.values()), checks, BATCH, random):
+            for index, check in draw_among(findings, frame, checks, BATCH, random):
                 replay.answers[index] = is_true = replay.gold[index]
                 checks.append(check._replace(found=frozenset([findings[index].tokens] * int(is_true))))
         else:

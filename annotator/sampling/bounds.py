@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from math import copysign, sqrt
 
 from annotator.sampling.evidence import Evidence
+from annotator.sampling.strata import Errors
 
-Z = 1.96
+Z, LIKELY_Z = 1.96, 1.28
 MOST_SKEW = 3.0
 """Wilson and Hilferty's approximation holds up to here."""
 
@@ -24,8 +25,7 @@ def error_bound(evidence: Sequence[Evidence], costs: Costs, *, upper: bool) -> f
     """The total cost that is passed, or not reached, only 2.5% of the time."""
     samples, supposed = [], []
     for each in evidence:
-        extreme = costs[0] * each.stratum.error[0] + costs[1] * each.stratum.error[1] if upper else 0.0
-        sample = [(costs[0] * extra + costs[1] * missed, n) for (extra, missed), n in each.outcomes.items()]
+        extreme, sample = _cost(each.stratum.error, costs) if upper else 0.0, _priced(each, costs)
         # Stalled checks go the bound's way, and so does a whole stratum that has no check.
         sample.append((extreme, each.stalled if each.outcomes else 1.0))
         worth, mean = _worth_and_mean(sample)
@@ -35,9 +35,27 @@ def error_bound(evidence: Sequence[Evidence], costs: Costs, *, upper: bool) -> f
         return 0.0
     heaviest = max(range(len(samples)), key=supposed.__getitem__)
     samples[heaviest].append((supposed[heaviest][1], 1.0))
+    return _total(evidence, samples, Z if upper else -Z)
+
+
+def likely_bound(evidence: Sequence[Evidence], costs: Costs) -> float:
+    """The total cost that is passed 10% of the time, supposing no further check. Each stratum needs outcomes."""
+    samples = [[*_priced(each, costs), (_cost(each.stratum.error, costs), each.stalled)] for each in evidence]
+    return _total(evidence, samples, LIKELY_Z) if samples else 0.0
+
+
+def _cost(errors: Errors, costs: Costs) -> float:
+    return costs[0] * errors[0] + costs[1] * errors[1]
+
+
+def _priced(evidence: Evidence, costs: Costs) -> _Sample:
+    return [(_cost(errors, costs), count) for errors, count in evidence.outcomes.items()]
+
+
+def _total(evidence: Sequence[Evidence], samples: Sequence[_Sample], z: float) -> float:
     parts = [_cumulants(each.size, sample) for each, sample in zip(evidence, samples, strict=True)]
     mean, variance, third = map(sum, zip(*parts, strict=True))
-    return max(0.0, _quantile(mean, variance, third, Z if upper else -Z))
+    return max(0.0, _quantile(mean, variance, third, z))
 
 
 def _worth_and_mean(sample: _Sample) -> tuple[float, float]:

@@ -8,13 +8,24 @@ from typing import NamedTuple, TypeVar
 
 from annotator.layers.base import RULE, Finding
 from annotator.sampling.evidence import Evidence, gather
-from annotator.sampling.strata import BANDS, UNREAD, Check, Frame, Moment, Stratum, by_family, moment_of, stratum_of
+from annotator.sampling.strata import (
+    BANDS,
+    RIGHT,
+    UNREAD,
+    Check,
+    Frame,
+    Moment,
+    Stratum,
+    by_family,
+    moment_of,
+    stratum_of,
+)
 from annotator.text.sentence import Tokens
 
 Key = TypeVar("Key", bound=Hashable)
 
 GUESS_WORTH = 20
-"""How many checks it takes to move a first guess at an error rate halfway. Guesses steer draws, never intervals."""
+"""How many checks it takes to move a first guess at an error rate halfway. Guesses never enter a 95% interval."""
 RULE_SHARE = 0.04
 """Each rule gets about this share of the checks on top of its due, so that a small one is judged too."""
 SHUFFLED = 10
@@ -30,12 +41,20 @@ class Slot(NamedTuple):
 
 def expected_rate(evidence: Evidence) -> float:
     """The share of a stratum's units that is likely to be wrong."""
-    stratum = evidence.stratum
+    guessed = with_guess(evidence)
+    return guessed.wrong / guessed.worth
+
+
+def with_guess(evidence: Evidence) -> Evidence:
+    """Adds a first guess at the stratum's error rate, as if it were so many checks."""
+    stratum, outcomes = evidence.stratum, dict(evidence.outcomes)
     if stratum.band is None:
         guess = 0.2 if stratum.decision else 0.01
     else:
         guess = 1 - (BANDS[stratum.band] + BANDS[stratum.band + 1]) / 2
-    return (evidence.wrong + guess * GUESS_WORTH) / (evidence.worth + GUESS_WORTH)
+    for errors, share in ((stratum.error, guess), (RIGHT, 1 - guess)):
+        outcomes[errors] = outcomes.get(errors, 0) + share * GUESS_WORTH
+    return evidence._replace(outcomes=outcomes)
 
 
 def shares(evidence: Sequence[Evidence]) -> dict[Stratum, float]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from annotator.layers.base import RULE
 from annotator.layers.phrasal_verbs.rules import ACCEPT, ASK
-from annotator.sampling.bounds import Costs, error_bound
-from annotator.sampling.design import expected_rate, shares
+from annotator.sampling.bounds import Costs, error_bound, likely_bound
+from annotator.sampling.design import expected_rate, shares, with_guess
 from annotator.sampling.evidence import Evidence, fade, gather, unseen
 from annotator.sampling.strata import RIGHT, UNREAD, Check, Frame, Stratum
 
@@ -55,6 +55,12 @@ def estimate_quality(frame: Frame, checks: Sequence[Check]) -> Estimate | None:
         return None
     precision, recall, f = (_interval(evidence, frame.positives, measure) for measure in (PRECISION, RECALL, F))
     return Estimate(precision, recall, f, used, answered[UNREAD])
+
+
+def likely_f(frame: Frame, checks: Sequence[Check]) -> float:
+    """The F that the layer has with 90% probability, given the checks and a first guess at each stratum."""
+    evidence = list(map(with_guess, _in_scope(frame, checks)))
+    return _solve(F, frame.positives, lambda costs: likely_bound(evidence, costs))
 
 
 def _in_scope(frame: Frame, checks: Sequence[Check]) -> list[Evidence]:

@@ -68,9 +68,10 @@ def _message(found: dict[str, Any], layer: str) -> str:
         return "Adaptive routing is starting."
     if advice == REACHED:
         said = f"You can stop: spot checks put F at {checked['value']:.1%} ({span(checked)}), "
-        said += f"and the target is {_percent(target)}."
-        said += " Verbs that the lexicon lacks count only once whole sentences are read." * (layer == PHRASAL_VERBS)
-        return said + " The true figure may still be lower; more checks narrow the range." * (checked["low"] < target)
+        said += f"so the target of {_percent(target)} is very likely met."
+        return said + " Verbs that the lexicon lacks count only once whole sentences are read." * (
+            layer == PHRASAL_VERBS
+        )
     if advice == SPENT:
         return f"You can stop: the budget of {counted(budget, 'decision')} is spent."
     if advice == CHECK:
@@ -89,7 +90,8 @@ def _message(found: dict[str, Any], layer: str) -> str:
     if target is None and not budget:
         said += " With a target or a budget, Goldsift says when to stop."
     if target is not None:
-        said += f" Keep going: the target of {_percent(target)} is not met yet."
+        verdict = "confirmed" if checked and checked["value"] >= target else "met"
+        said += f" Keep going: the target of {_percent(target)} is not {verdict} yet."
     return said
 
 

@@ -1,11 +1,14 @@
 """When to stop. The model's own estimate only says when to look; spot checks say whether the target is reached.
 
 Checks are judged in rounds of a fixed size. Stopping at the first lucky check would spoil the intervals.
+A target counts as reached when F is likely to be above it, since an estimate that just meets it is as often too high.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotator.sampling.estimates import Estimate
+from annotator.sampling.estimates import estimate_quality, likely_f
+from annotator.sampling.strata import Check, Frame
 
 ROUND = 100
 GO_ON, CHECK, REACHED, SPENT, EXHAUSTED = ADVICE = (
@@ -38,24 +41,28 @@ class Look(NamedTuple):
     value: float
     low: float
     high: float
+    likely: float  # the least that F is likely to be
 
 
 def checks_to_go(checks: int, last: Look | None) -> int:
     return max(0, ROUND - checks + (last.checks if last else 0))
 
 
-def look_at(estimate: Estimate, decisions: int, checks: int, expected: float) -> Look:
-    return Look(decisions, checks, expected, *estimate.f)
+def look_at(frame: Frame, checks: Sequence[Check], *, decisions: int, answered: int, expected: float) -> Look | None:
+    """None until a check bears on what is decided now."""
+    if not (estimate := estimate_quality(frame, checks)):
+        return None
+    return Look(decisions, answered, expected, *estimate.f, min(estimate.f.value, likely_f(frame, checks)))
 
 
 def advise(*, target: float | None, budget: int | None, decisions: int, expected: float, last: Look | None) -> str:
     """`last` is the latest look at the text that the corpus has now."""
-    if target is not None and last and last.value >= target:
+    if target is not None and last and last.likely >= target:
         return REACHED
     if budget is not None and decisions >= budget:
         return SPENT
     if target is None:
         return GO_ON
-    # Where checks found more errors than the model expected, its estimate is discounted by as much.
-    optimism = max(1.0, (1 - last.value) / max(1 - last.expected, 1e-4)) if last else 1.0
+    # Where checks left room for more errors than the model expected, its estimate is discounted by as much.
+    optimism = max(1.0, (1 - last.likely) / max(1 - last.expected, 1e-4)) if last else 1.0
     return CHECK if (1 - expected) * optimism <= 1 - target else GO_ON

@@ -10,7 +10,6 @@ from django.utils import timezone
 from annotator.jobs.runner import Run
 from annotator.models import Instance, Item
 from annotator.reports.estimates import Sample
-from annotator.sampling.estimates import estimate_quality
 from annotator.text.sentence import PHRASAL_VERBS
 from annotator.wording import counted
 from ml.detectors.catalogue import DEFAULT
@@ -75,8 +74,13 @@ def _look(state: Route, sample: Sample, progress: Progress, expected: float) -> 
     """Judge the spot checks if a round of them is complete."""
     if state.looked_at != sample.frame.extent:
         state.looked_at = 0
-    if not checks_to_go(progress.checks, last_look(state)) and (found := estimate_quality(sample.frame, sample.checks)):
-        state.looks.append(tuple(look_at(found, progress.decisions, progress.checks, expected)))
+    if checks_to_go(progress.checks, last_look(state)):
+        return
+    look = look_at(
+        sample.frame, sample.checks, decisions=progress.decisions, answered=progress.checks, expected=expected
+    )
+    if look:
+        state.looks.append(tuple(look))
         state.looked_at = sample.frame.extent
 
 

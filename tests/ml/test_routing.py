@@ -9,8 +9,10 @@ from django.utils import timezone
 from annotator import signals
 from annotator.models import Item, Job, Label
 from annotator.reports.progress import summary
+from annotator.sampling.strata import Stratum
 from ml.models import Route
 from ml.routing import stopping, tweet_update, verb_update
+from tests.checks.test_sampling import answered, frame_of
 from tests.ml.texts import is_idiom, treebank, unlabelled
 from tests.support.project import Project
 from tests.support.routing import answer_batch, corpus_f, gold_spans
@@ -185,9 +187,19 @@ def test_only_a_full_round_of_spot_checks_confirms_a_target(routed, ask, monkeyp
 
 
 def test_checks_that_find_more_errors_than_expected_call_for_more_decisions():
-    last = stopping.Look(decisions=50, checks=100, expected=0.95, value=0.8, low=0.7, high=0.9)
+    last = stopping.Look(decisions=50, checks=100, expected=0.95, value=0.85, low=0.7, high=0.9, likely=0.8)
     advice = [stopping.advise(target=0.9, budget=None, decisions=60, expected=f, last=last) for f in (0.96, 0.98)]
     assert advice == ["go on", "spot-check"]
+
+
+@pytest.mark.parametrize(("checks", "advice"), [(100, "go on"), (2000, "target reached")])
+def test_an_estimate_just_above_the_target_needs_many_checks_behind_it(checks, advice):
+    accepted = Stratum("rule", 1, True)
+    frame = frame_of(accepted)
+    found = answered(frame, accepted, right=checks * 84 // 100, wrong=checks * 16 // 100)
+    last = stopping.look_at(frame, found, decisions=0, answered=checks, expected=0.95)
+    assert last.value == pytest.approx(2 * 0.84 / 1.84, abs=1e-3)
+    assert stopping.advise(target=0.9, budget=None, decisions=0, expected=0.95, last=last) == advice
 
 
 def test_the_switch_takes_an_admin_and_good_values(labelled, ask):
