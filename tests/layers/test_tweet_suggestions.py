@@ -62,13 +62,14 @@ def test_the_best_candidate(normaliser, word, normal):
 
 
 def test_suggested_words():
-    found = words("@zz cant beleive u sed the colour of Quorrow's PS4 is gr8 agn haha #sooo 42")
-    assert found == {"cant": "can't", "beleive": "believe", "u": "you", "sed": "said", "gr8": "great", "agn": None}
+    found = words("@zz cant beleive u sed the colour of Quorrow's PS4 is gr8 smll haha #sooo 42")
+    assert found == {"cant": "can't", "beleive": "believe", "u": "you", "sed": "said", "gr8": "great", "smll": None}
 
 
 def test_settings_steer_the_suggested_words():
     assert list(words("lol LOLLL u bruh")) == ["lol", "LOLLL", "u", "bruh"]
     assert list(words("lol LOLLL u bruh", slang_is_nonstandard=False, words=["Bruh"])) == ["u"]
+    assert words("ty thanku", slang_is_nonstandard=False) == {"thanku": "thank you"}
 
 
 def test_suggested_entities():

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from annotator.layers.nonstandard import TAG
 from annotator.layers.nonstandard.dictionary import fold, in_dictionary, is_word, own_words
 from annotator.layers.nonstandard.normalisers import CACHED_WORDS, by_convention, normal_forms, zipf_frequencies
-from annotator.layers.nonstandard.slang import ACRONYMS, RESPELLINGS
+from annotator.layers.nonstandard.slang import ACRONYMS, RESPELLINGS, is_slang
 from annotator.layers.settings import Settings
 from annotator.text.sentence import Span
 
@@ -35,7 +35,7 @@ def suggest(tokens: list[str], settings: Settings) -> list[Span]:
         if not is_word(token) or word in extra or word.removesuffix("'s") in extra:
             continue
         marked, normal = _judge(word)
-        if normal in ACRONYMS.values():
+        if is_slang(word):
             marked = settings.slang_is_nonstandard
         elif _is_cased_as_a_name(tokens, index) and not (normal and by_convention(word)):
             marked = False

@@ -1,7 +1,6 @@
 """What the detectors of non-standard words share: the corpus's conventions, normal forms, spans and risk."""
 
 import json
-import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,14 +13,13 @@ from annotator.errors import GoldsiftError
 from annotator.layers.nonstandard import TAG
 from annotator.layers.nonstandard.dictionary import fold, in_dictionary, own_words
 from annotator.layers.nonstandard.normalisers import CACHED_WORDS, normal_forms
-from annotator.layers.nonstandard.slang import ACRONYMS
+from annotator.layers.nonstandard.slang import is_slang
 from annotator.layers.settings import Settings
 from annotator.text.sentence import NONSTANDARD, Sentence, Span
 from ml.detectors.base import Detector, Example, Prediction
 
 FEWEST_TWEETS = 5
 NEGLIGIBLE = 1e-4
-_REPEATED = re.compile(r"(.)(?=\1)")
 
 
 @dataclass
@@ -62,16 +60,6 @@ class Conventions:
 @lru_cache(maxsize=CACHED_WORDS)
 def candidates(word: str) -> list[str]:
     return normal_forms(word, 5)
-
-
-def is_slang(word: str) -> bool:
-    """Whether a word in lower case is a chat acronym, even a stretched one: "lol", "lmaooo"."""
-    return word in ACRONYMS or (len(word) > 3 and not in_dictionary(word) and squeezed(word) in ACRONYMS)
-
-
-def squeezed(word: str) -> str:
-    """Each run of a letter as one letter."""
-    return _REPEATED.sub("", word)
 
 
 class WordDetector(Detector):

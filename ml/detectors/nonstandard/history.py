@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ml.detectors.nonstandard.common import squeezed
+from annotator.layers.nonstandard.slang import squeezed
 from ml.detectors.nonstandard.tweets import Tweets
 
 FOLDS = 10

@@ -17,9 +17,9 @@ from annotator.layers.nonstandard.normalisers import (
     by_sound,
     by_spelling,
 )
-from annotator.layers.nonstandard.slang import RESPELLINGS
+from annotator.layers.nonstandard.slang import RESPELLINGS, is_slang, squeezed
 from ml.detectors import words
-from ml.detectors.nonstandard.common import candidates, is_slang, squeezed
+from ml.detectors.nonstandard.common import candidates
 from ml.detectors.nonstandard.paper_features import VOWEL_RUNS, letter_log_probability
 
 SYMBOL, MENTION, HASHTAG, LINK, NUMBER, WORD = range(6)  # the kinds of token
