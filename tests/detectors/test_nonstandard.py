@@ -12,7 +12,10 @@ from annotator.layers.settings import Settings
 from annotator.text.sentence import NONSTANDARD, Sentence, Span
 from ml.detectors.base import Context, Example
 from ml.detectors.catalogue import DETECTORS, detector_class, load_detector, save_detector
+from ml.detectors.nonstandard.common import marks
+from ml.detectors.nonstandard.kin import Kin
 from ml.detectors.nonstandard.paper_features import letter_log_probability, paper_features
+from ml.detectors.nonstandard.tweets import Tweets
 
 ALL = list(DETECTORS[NONSTANDARD])
 LEARNERS = [name for name in ALL if name != "dictionary"]
@@ -156,3 +159,15 @@ def test_three_way_scores_give_its_probabilities(tweets):
     weights = np.exp(states[range(3), paths].sum(axis=1) + transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1))
     expected = weights @ (paths == WORD_CLASSES.index(TAG)) / weights.sum()
     assert next(detector.probabilities([sentence])) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_word_takes_evidence_from_its_relatives_and_none_from_its_own_labels():
+    def evidence(word, *labelled):
+        examples = list(map(example, labelled))
+        marked = np.array([mark for each in examples for mark in marks(each)], int)
+        kin = Kin.learn(Tweets([each.sentence for each in examples]), marked)
+        return kin.evidence(Tweets([example(word).sentence]))[0]
+
+    assert (evidence("yesss", "yesss>yes yess") == evidence("yesss", "yesss yess")).all()
+    assert (evidence("yesss", "yess>yes") - evidence("yesss", "yess")).max() == pytest.approx(0.5)
+    assert (evidence("yesss", "nooo>no") == evidence("yesss", "nooo")).all()
