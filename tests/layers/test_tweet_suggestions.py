@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from annotator.layers.entities.suggest import suggest as suggest_entities
 from annotator.layers.nonstandard.dictionary import in_dictionary, is_word, word_classes
 from annotator.layers.nonstandard.normalisers import NORMALISERS, normal_forms
+from annotator.layers.nonstandard.slang import SLURS
 from annotator.layers.nonstandard.suggest import suggest as suggest_words
 from annotator.layers.settings import Settings
 from annotator.text.sentence import Span
@@ -59,6 +60,12 @@ def test_word_classes_follow_the_marks_and_the_corpus_words():
 def test_the_best_candidate(normaliser, word, normal):
     assert NORMALISERS[normaliser](word)[0] == normal
     assert normal_forms(word)[0] == normal or word == normal
+
+
+def test_no_slur_is_offered_as_a_normal_form():
+    for slur in SLURS:
+        for written in (slur[:-1], slur + slur[-1] * 2, slur.replace("er", "a")):
+            assert SLURS.isdisjoint([*normal_forms(written), *words(written).values()]), written
 
 
 def test_suggested_words():

@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from annotator.layers.nonstandard.dictionary import dictionary_words, fold
-from annotator.layers.nonstandard.slang import ACRONYMS, RESPELLINGS
+from annotator.layers.nonstandard.slang import ACRONYMS, RESPELLINGS, SLURS
 from annotator.text.resources import package_file
 
 MOST_CANDIDATES = 20
@@ -36,8 +36,8 @@ def zipf_frequencies() -> dict[str, float]:
 
 @cache
 def _vocabulary() -> dict[str, float]:
-    known = dictionary_words()
-    return {word: zipf for word, zipf in zipf_frequencies().items() if word in known and word not in RESPELLINGS}
+    known, barred = dictionary_words(), SLURS.union(RESPELLINGS)
+    return {word: zipf for word, zipf in zipf_frequencies().items() if word in known and word not in barred}
 
 
 @cache
