@@ -40,7 +40,8 @@ def follow_advice(replay: VerbReplay, target: float, seed: int) -> Stop:
         frame = Frame.of(findings.values())
         if not checks_to_go(len(checks), last):
             last = look_at(frame, checks, decisions=decisions, answered=len(checks), expected=expected)
-        advice = advise(target=target, budget=None, decisions=decisions, expected=expected, last=last)
+        to_go = checks_to_go(len(checks), last)
+        advice = advise(target=target, budget=None, decisions=decisions, expected=expected, last=last, to_go=to_go)
         if advice == REACHED and (estimate := estimate_quality(frame, checks)):
             # No whole sentence is read, so recall covers lexicon matches only.
             return Stop(decisions, Outcome(estimate, replace(counts, gold=int(replay.gold.sum()))))

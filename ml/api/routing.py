@@ -21,4 +21,16 @@ class RoutingView(View):
         return Response(report(self.corpus(Role.REVIEWER), self.query(LayerSerializer)["layer"]))
 
 
-urlpatterns = [path("corpora/<corpus:name>/routing/", RoutingView.as_view())]
+class AdviceView(View):
+    @extend_schema(
+        summary="Whether to go on, spot-check or stop", parameters=[LayerSerializer], responses=OpenApiTypes.OBJECT
+    )
+    def get(self, request: Request, name: str) -> Response:
+        found = report(self.corpus(Role.ANNOTATOR), self.query(LayerSerializer)["layer"])
+        return Response({key: found[key] for key in ("advice", "message", "can_stop", "target")})
+
+
+urlpatterns = [
+    path("corpora/<corpus:name>/routing/", RoutingView.as_view()),
+    path("corpora/<corpus:name>/advice/", AdviceView.as_view()),
+]

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 from annotator.models import Corpus, Item
 from annotator.reports.estimate_words import span
 from annotator.services import tallies
-from annotator.text.sentence import PHRASAL_VERBS
 from annotator.wording import counted
 from ml.charts import Chart, Point, Series
 from ml.models import Route
-from ml.routing.stopping import CHECK, EXHAUSTED, GO_ON, REACHED, SPENT, Look, advise, checks_to_go
+from ml.routing.stopping import CHECK, EXHAUSTED, GO_ON, LIMITED, REACHED, SPENT, Look, advise, checks_to_go
 
 
 class Progress(NamedTuple):
@@ -39,7 +38,7 @@ def report(corpus: Corpus, layer: str) -> dict[str, Any]:
     """`advice` is one of `stopping.ADVICE`, or None while adaptive routing is off or starting."""
     settings, progress = corpus.settings, Progress.of(corpus, layer)
     state = Route.objects.filter(corpus=corpus, layer=layer).first() or Route()
-    last = last_look(state) if state.looked_at else None
+    last = last_look(state) if state.looked_at and settings.routing == "adaptive" else None
     found: dict[str, Any] = {
         "routing": settings.routing,
         "target": settings.target,
@@ -55,22 +54,32 @@ def report(corpus: Corpus, layer: str) -> dict[str, Any]:
     if settings.routing == "adaptive" and state.active and state.history:
         found["model_estimate"] = expected = state.history[-1][1]
         goals: dict[str, Any] = {"target": settings.target, "budget": settings.budget}
-        advice = advise(**goals, decisions=progress.decisions, expected=expected, last=last)
+        advice = advise(
+            **goals, decisions=progress.decisions, expected=expected, last=last, to_go=found["checks_to_go"]
+        )
         found["advice"] = EXHAUSTED if advice == GO_ON and not progress.waiting else advice
-    return found | {"can_stop": found["advice"] in (REACHED, SPENT), "message": _message(found, layer)}
+    return found | {"can_stop": found["advice"] in (REACHED, SPENT), "message": _message(found)}
 
 
-def _message(found: dict[str, Any], layer: str) -> str:
+def _message(found: dict[str, Any]) -> str:
     advice, target, budget, checked = found["advice"], found["target"], found["budget"], found["checked"]
     if found["routing"] != "adaptive":
         return "Adaptive routing is off."
     if advice is None:
         return "Adaptive routing is starting."
     if advice == REACHED:
-        said = f"You can stop: spot checks put F at {checked['value']:.1%} ({span(checked)}), "
-        said += f"so the target of {_percent(target)} is very likely met."
-        return said + " Verbs that the lexicon lacks count only once whole sentences are read." * (
-            layer == PHRASAL_VERBS
+        said = f"spot checks put F at {checked['value']:.1%} ({span(checked)}), "
+        said += f"so the target of {_percent(target)} is very likely met"
+        if checked["lexicon_only"]:
+            return (
+                f"You can stop, as far as the lexicon goes: among its matches, {said} there. Verbs that it lacks "
+                "lower F further. To count them, an admin draws whole sentences to read, under “More about accuracy”."
+            )
+        return f"You can stop: {said}."
+    if advice == LIMITED:
+        return (
+            f"More answers will not meet the target of {_percent(target)}: verbs that the lexicon lacks may hold F to "
+            f"{checked['ceiling']:.0%}. Add to the lexicon, read more whole sentences, or lower the target."
         )
     if advice == SPENT:
         return f"You can stop: the budget of {counted(budget, 'decision')} is spent."
@@ -80,7 +89,8 @@ def _message(found: dict[str, Any], layer: str) -> str:
             return f"Time to spot-check: {said} {counted(more, 'more check')} will tell."
         return f"The spot checks will be counted in a moment: {said}"
     if advice == EXHAUSTED:
-        return "The model has no useful questions left. Spot checks tell how accurate its decisions are."
+        said = "" if target is None else f", and the target of {_percent(target)} is not confirmed"
+        return f"The model has no useful questions left{said}. Spot checks tell how accurate its decisions are."
     made = (
         f"{found['decisions']:,} of {counted(budget, 'decision')}"
         if budget

@@ -89,7 +89,7 @@ def _restore(run: Run, layer: str) -> str:
     corpus = run.corpus
     if corpus.triaged_revision < corpus.revision:
         raise Overtaken
-    Route.objects.filter(corpus=corpus, layer=layer).update(digest="", looked_at=0)
+    Route.objects.filter(corpus=corpus, layer=layer).update(digest="")
     items = corpus.items.filter(layer=layer, purpose=Item.QUEUE, reopened=False).exclude(confidence=None)
     instances = corpus.instances.filter(layer=layer, matched=True).exclude(probability=None)
     item_ids, instance_ids = (_ids_by_sentence(rows) for rows in (items, instances))

@@ -14,13 +14,20 @@ def test_an_admin_switches_routing_on_and_is_told_when_to_stop(site, browser, tm
     page.get_by_label("Adaptive routing").check()
     page.get_by_label("Budget of decisions").fill("3")
     page.get_by_role("button", name="Save").click()
-    panel = page.get_by_role("region", name="Routing", exact=True)
-    expect(panel).to_contain_text("0 of 3 decisions", timeout=120_000)
+    layer = page.get_by_role("region", name="Phrasal verbs", exact=True)
+    expect(layer).to_contain_text("0 of 3 decisions", timeout=120_000)
 
-    annotator = site.client("ann", "c")
-    for item in annotator.lease(count=3):
-        annotator.answer(item, item["options"])
-    page.reload()
-    expect(panel).to_contain_text("You can stop")
-    expect(panel.get_by_role("img", name="Estimated F against decisions")).to_be_visible()
+    page.get_by_role("link", name="Annotate phrasal verbs").click()
+    for done in range(3):
+        expect(page.locator("#progress")).to_contain_text(f"{done} answered")
+        expect(page.locator("#advice")).to_be_hidden()
+        page.keyboard.press("y")
+    expect(page.get_by_role("status")).to_contain_text(
+        "You can stop: the budget of 3 decisions is spent.", timeout=120_000
+    )
+
+    page.goto("/c/c/")
+    expect(layer).to_contain_text("You can stop")
+    expect(layer).not_to_contain_text("Work left")
+    expect(page.get_by_role("img", name="Estimated F against decisions")).to_be_visible()
     assert not page.faults

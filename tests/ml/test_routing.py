@@ -9,10 +9,10 @@ from django.utils import timezone
 from annotator import signals
 from annotator.models import Item, Job, Label
 from annotator.reports.progress import summary
-from annotator.sampling.strata import Stratum
+from annotator.sampling.strata import UNREAD, Check, Frame, Moment, Stratum
 from ml.models import Route
 from ml.routing import stopping, tweet_update, verb_update
-from tests.checks.test_sampling import answered, frame_of
+from tests.checks.test_sampling import FOUND, NOTHING, answered, frame_of
 from tests.ml.texts import is_idiom, treebank, unlabelled
 from tests.support.project import Project
 from tests.support.routing import answer_batch, corpus_f, gold_spans
@@ -180,7 +180,12 @@ def test_only_a_full_round_of_spot_checks_confirms_a_target(routed, ask, monkeyp
     assert (standing(ask)["advice"], standing(ask)["checks_to_go"]) == ("spot-check", 1)
     work(ask, 1, queue="spot_checks")
     found = standing(ask)
-    assert found["message"].startswith("You can stop") and found["decisions"] == 20
+    assert found["message"].startswith("You can stop, as far as the lexicon goes") and found["decisions"] == 20
+
+    routed.configure(routing="rules")
+    assert (standing(ask)["can_stop"], standing(ask)["checked"]) == (False, None)
+    routed.configure(routing="adaptive")
+    assert standing(ask)["message"] == found["message"]
 
     routed.load("treebank", unlabelled(SIZE, 200), "more.cupt")
     assert not standing(ask)["can_stop"]
@@ -188,7 +193,9 @@ def test_only_a_full_round_of_spot_checks_confirms_a_target(routed, ask, monkeyp
 
 def test_checks_that_find_more_errors_than_expected_call_for_more_decisions():
     last = stopping.Look(decisions=50, checks=100, expected=0.95, value=0.85, low=0.7, high=0.9, likely=0.8)
-    advice = [stopping.advise(target=0.9, budget=None, decisions=60, expected=f, last=last) for f in (0.96, 0.98)]
+    advice = [
+        stopping.advise(target=0.9, budget=None, decisions=60, expected=f, last=last, to_go=100) for f in (0.96, 0.98)
+    ]
     assert advice == ["go on", "spot-check"]
 
 
@@ -199,7 +206,24 @@ def test_an_estimate_just_above_the_target_needs_many_checks_behind_it(checks, a
     found = answered(frame, accepted, right=checks * 84 // 100, wrong=checks * 16 // 100)
     last = stopping.look_at(frame, found, decisions=0, answered=checks, expected=0.95)
     assert last.value == pytest.approx(2 * 0.84 / 1.84, abs=1e-3)
-    assert stopping.advise(target=0.9, budget=None, decisions=0, expected=0.95, last=last) == advice
+    assert stopping.advise(target=0.9, budget=None, decisions=0, expected=0.95, last=last, to_go=100) == advice
+
+
+@pytest.mark.parametrize(
+    ("expected", "to_go", "advice"), [(0.88, 100, "go on"), (0.88, 90, "spot-check"), (0.7, 10, "go on")]
+)
+def test_a_round_of_checks_is_not_broken_off_for_a_small_dip(expected, to_go, advice):
+    assert stopping.advise(target=0.9, budget=None, decisions=50, expected=expected, last=None, to_go=to_go) == advice
+
+
+@pytest.mark.parametrize(("target", "advice"), [(0.85, "target reached"), (0.99, "lexicon limits")])
+def test_a_target_that_the_lexicons_misses_rule_out_is_named(target, advice):
+    accepted = Stratum("rule", 1, True)
+    frame = Frame({accepted: 400, UNREAD: 4000}, positives=400, trusted=0, extent=400)
+    read = [Check(UNREAD, Moment(4400, 0, 400), NOTHING, found=found) for found in [FOUND] * 7 + [NOTHING] * 393]
+    last = stopping.look_at(frame, answered(frame, accepted, 200, 0) + read, decisions=0, answered=600, expected=0.995)
+    assert not last.lexicon_only and last.likely < last.ceiling < 2 * 400 / (2 * 400 + 70)
+    assert stopping.advise(target=target, budget=None, decisions=0, expected=0.995, last=last, to_go=100) == advice
 
 
 def test_the_switch_takes_an_admin_and_good_values(labelled, ask):

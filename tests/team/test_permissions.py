@@ -33,7 +33,7 @@ outsider    DELETE          api/me/tokens/<token_id>/
 site-admin  POST            . api/corpora/
 
 annotator   GET             PAGE/annotate/ PAGE/annotate/<layer>/ PAGE/guidelines/
-annotator   GET             CALL/my-answers/ CALL/guidelines/<layer>/ ITEM/examples/ ITEM/words/
+annotator   GET             CALL/my-answers/ CALL/advice/ CALL/guidelines/<layer>/ ITEM/examples/ ITEM/words/
 annotator   POST            CALL/queue/ CALL/queue/give-back/ ITEM/labels/
 
 reviewer    GET             PAGE/ PAGE/review/ PAGE/accuracy/

@@ -47,3 +47,8 @@ export function button({ key, n, cap }, attributes, ...children) {
 export function part(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
+
+/** Writes only what has changed, so that screen readers stay quiet. @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

@@ -1,4 +1,5 @@
 /** The annotator's screen: joins the session, the stage and the dialogs, and gives the shell its keys. */
+import { followAdvice } from "./advice.js";
 import { part } from "./dom.js";
 import { listen } from "./input.js";
 import { PANELS, askForComment, dialog, moveInRecent, showExamples, showKeys, showRecent } from "./panels.js";
@@ -72,3 +73,4 @@ function act(action) {
 
 listen(stage.element, act);
 session.start();
+if (document.getElementById("advice")) followAdvice(session.setup);

@@ -1,16 +1,11 @@
 /** Everything around the item: progress, what is unsent or refused, and the empty queue. */
-import { button, h, part } from "./dom.js";
+import { button, h, part, write } from "./dom.js";
 import { describeReply, excerpt } from "./text.js";
 /** @import { Entry } from "./outbox.js" */
 /** @import { Session } from "./session.js" */
 
 const figure = new Intl.NumberFormat("en").format;
 let shownRefusals = "";
-
-/** Writes only what has changed, so that screen readers stay quiet. @param {Element} element @param {string} text */
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
 
 /** @param {Session} session */
 export function showStatus(session) {
