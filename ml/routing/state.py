@@ -78,7 +78,7 @@ def _message(found: dict[str, Any]) -> str:
         return f"You can stop: {said}."
     if advice == LIMITED:
         return (
-            f"More answers will not meet the target of {_percent(target)}: verbs that the lexicon lacks may hold F to "
+            f"More answers cannot confirm the target of {_percent(target)}: verbs that the lexicon lacks may hold F to "
             f"{checked['ceiling']:.0%}. Add to the lexicon, read more whole sentences, or lower the target."
         )
     if advice == SPENT:
