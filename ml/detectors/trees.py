@@ -29,13 +29,15 @@ class Trees:
     baseline: float
 
     def __post_init__(self) -> None:
+        # Small trees fit a narrower type, which halves the memory that scoring reads.
+        self._kind = np.uint16 if (self.splits[:, 3] >= 2**MOST_LEAVES - 2**15).all() else np.uint32
         self._tables = []
         for feature in np.unique(self.splits[:, 0]):
             _, limits, trees, bits = self.splits[self.splits[:, 0] == feature].T
             thresholds, steps = np.unique(limits, return_inverse=True)
             remaining = np.full((len(thresholds) + 1, len(self.leaves)), _ALL_LEAVES, np.uint32)
             np.bitwise_and.at(remaining, (steps + 1, trees.astype(int)), bits.astype(np.uint32))
-            self._tables.append((int(feature), thresholds, np.bitwise_and.accumulate(remaining)))
+            self._tables.append((int(feature), thresholds, np.bitwise_and.accumulate(remaining).astype(self._kind)))
 
     @classmethod
     def train(cls, rows: np.ndarray, answers: np.ndarray, weights: np.ndarray | None = None, **options: Any) -> Self:
@@ -73,9 +75,9 @@ class Trees:
         scores = np.full(len(rows), self.baseline)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             batch = slice(start, start + _ROWS_AT_ONCE)
-            remaining = np.full((len(scores[batch]), len(self.leaves)), _ALL_LEAVES, np.uint32)
+            remaining = np.full((len(scores[batch]), len(self.leaves)), np.iinfo(self._kind).max, self._kind)
             for step, (_, _, table) in zip(steps, self._tables, strict=True):
-                remaining &= table[step[batch]]
+                remaining &= table.take(step[batch], axis=0)
             first = np.bitwise_count(~remaining & (remaining - 1))
             scores[batch] += self.leaves.take(starts + first).sum(axis=1)
         return scores

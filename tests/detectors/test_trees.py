@@ -5,7 +5,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from ml.detectors.trees import Trees
 
 
-@pytest.mark.parametrize("leaves", [2, 32])
+@pytest.mark.parametrize("leaves", [2, 16, 17, 32])
 def test_saved_trees_agree_with_scikit_learn(leaves, tmp_path):
     random = np.random.default_rng(0)
     rows = random.normal(size=(1500, 5)).round(1)

@@ -95,8 +95,8 @@ class DefaultWords(WordDetector):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        learned = {"history": self.history.tables, "patterns": self.patterns.weights, "kin": vars(self.kin)}
-        write_json(folder / "words.json", learned | {"trust": self.trust})
+        learned = {"history": self.history.tables, "patterns": self.patterns.weights, "trust": self.trust}
+        write_json(folder / "words.json", learned | {"kin": {"rates": self.kin.rates, "families": self.kin.families}})
         self.trees.save(folder / "trees.npz")
         self.network.save(folder / "network.npz")
 

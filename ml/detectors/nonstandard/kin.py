@@ -15,7 +15,6 @@ from ml.detectors.nonstandard.tweets import Tweets
 COARSE = 10  # branches of the tree of Brown clusters
 
 
-@lru_cache(maxsize=CACHED_WORDS)
 def _families(word: str) -> tuple[str, ...]:
     """Its cluster, a coarser one, its singular and its likeliest normal form. Each is "" where it has none."""
     described, cluster = spelling(word), words.cluster(word)
@@ -37,20 +36,22 @@ class Kin:
     rates: dict[str, float]  # the share of each word's tokens that are marked
     families: dict[str, tuple[float, int]]  # the sum of the members' rates, and their number
 
+    def __post_init__(self) -> None:
+        self._of_word = lru_cache(maxsize=CACHED_WORDS)(self._evidence)
+
     @classmethod
     def learn(cls, tweets: Tweets, marked: np.ndarray) -> Self:
         shares = np.bincount(tweets.type, marked) / np.bincount(tweets.type)
-        rates = zip(tweets.types, shares.tolist(), strict=True)
-        kin = cls({word: rate for word, rate in rates if any(_families(word))}, {})
-        for word, rate in kin.rates.items():
+        rates, families = {}, dict[str, tuple[float, int]]()
+        for word, rate in zip(tweets.types, shares.tolist(), strict=True):
             for family in filter(None, _families(word)):
-                total, members = kin.families.get(family, (0.0, 0))
-                kin.families[family] = total + rate, members + 1
-        return kin
+                total, members = families.get(family, (0.0, 0))
+                rates[word], families[family] = rate, (total + rate, members + 1)
+        return cls(rates, families)
 
     def evidence(self, tweets: Tweets) -> np.ndarray:
         """A row a token: for each of its families, the other members' rate and their number."""
-        return np.array(list(map(self._evidence, tweets.types)), np.float32).reshape(-1, 8)[tweets.type]
+        return tweets.per_token(self._of_word, 8)
 
     def _evidence(self, word: str) -> list[float]:
         own, row = self.rates.get(word), list[float]()

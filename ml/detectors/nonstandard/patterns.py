@@ -1,11 +1,13 @@
 """Which letters and edits mark an unknown word as non-standard in this corpus: a final "z", a dropped "g"."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from annotator.layers.nonstandard.normalisers import CACHED_WORDS
 from ml.detectors import words
 from ml.detectors.nonstandard.common import candidates
 from ml.detectors.nonstandard.tweets import Tweets
@@ -35,6 +37,9 @@ class Patterns:
 
     weights: dict[str, float]
 
+    def __post_init__(self) -> None:
+        self._of_word = lru_cache(maxsize=CACHED_WORDS)(self._score)
+
     @classmethod
     def learn(cls, tweets: Tweets, marked: np.ndarray) -> tuple[Self, np.ndarray]:
         """Also gives the training tokens' scores, each from a model that did not see its word."""
@@ -59,5 +64,8 @@ class Patterns:
     def evidence(self, tweets: Tweets) -> np.ndarray:
         scores = np.zeros(len(tweets.types))
         for number in tweets.unknown_types().tolist():
-            scores[number] = sum(filter(None, map(self.weights.get, _patterns(tweets.types[number]))))
+            scores[number] = self._of_word(tweets.types[number])
         return scores[tweets.type]
+
+    def _score(self, word: str) -> float:
+        return sum(filter(None, map(self.weights.get, _patterns(word))))

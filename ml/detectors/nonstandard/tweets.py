@@ -1,6 +1,7 @@
 """A batch of tweets as arrays with a row a token, and the evidence that needs no labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -29,8 +30,12 @@ class Tweets:
         numbers: dict[str, int] = {}
         self.type = np.array([numbers.setdefault(word, len(numbers)) for word in self.words], int)
         self.types = list(numbers)  # the distinct words, which `type` indexes
-        table = np.array(list(map(spelling, self.types)), np.float32).reshape(-1, len(Spelling._fields))
-        self._spellings = table[self.type]
+        self._spellings = self.per_token(spelling, len(Spelling._fields))
+
+    def per_token(self, describe: Callable[[str], Iterable[float]], width: int) -> np.ndarray:
+        """A row a token, from one call for each distinct word."""
+        table = np.fromiter(chain.from_iterable(map(describe, self.types)), np.float32, width * len(self.types))
+        return table.reshape(-1, width)[self.type]
 
     def __getitem__(self, field: str) -> np.ndarray:
         """One field of each token's Spelling."""
