@@ -1,13 +1,15 @@
 """Writing one file's sentences: hidden in batches, then shown in one step."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from typing import Any
 
 from django.db.models import Max
 
 from annotator.jobs.runner import Run
-from annotator.layers.base import TREEBANK, TWEETS
+from annotator.layers.base import TREEBANK, TWEETS, Matched
 from annotator.layers.entities.layer import UNTYPED
 from annotator.layers.phrasal_verbs.lexicon import Entry, Lexicon, is_phrase
 from annotator.layers.phrasal_verbs.matching import particle_pairs
@@ -19,7 +21,7 @@ from annotator.services.lexicon import bundled_entries, store_entries
 from annotator.services.sentences import Stored
 from annotator.services.settling import settle
 from annotator.services.triage import active_phrases, mark_stale, match_all
-from annotator.text.sentence import ENTITIES, PHRASAL_VERBS, Sentence
+from annotator.text.sentence import ENTITIES, PHRASAL_VERBS, Sentence, Tokens
 
 _COLUMNS = ("corpus", "source", "position", *sentences.COLUMNS)
 _FINGERPRINT = _COLUMNS.index("fingerprint")
@@ -57,15 +59,26 @@ class Ingestion:
         with self.run.batch():
             self.source = Source.objects.create(corpus=self.corpus, name=name, kind=self.kind, digest=digest)
         try:
-            while batch := list(islice(stream, sentences.BATCH)):
-                self._write(self._new_tweets(batch) if self.kind == TWEETS else batch)
-                report(self.source.size)
+            self._write_all(stream, report)
         except Exception:
             discard_unfinished(self.run)
             raise
         self._show()
         self.added += self.source.size
         self.repeated_tweets += self.repeats
+
+    def _write_all(self, stream: Iterator[Sentence], report: Callable[[int], None]) -> None:
+        """A thread reads the next batch during each commit. Any sooner, it would fight the queries for the GIL."""
+        with ThreadPoolExecutor(1) as reader:
+            coming = reader.submit(list, islice(stream, sentences.BATCH))
+            while batch := coming.result():
+                batch = self._new_tweets(batch) if self.kind == TWEETS else batch
+                rows, matches = self._prepare(batch)
+                with self.run.batch():
+                    self._write(batch, rows, matches)
+                    coming = reader.submit(list, islice(stream, sentences.BATCH))
+                self._refresh_statistics()
+                report(self.source.size)
 
     def _new_tweets(self, batch: list[Sentence]) -> list[Sentence]:
         identities = [sentences.identity(tweet) for tweet in batch]
@@ -79,30 +92,41 @@ class Ingestion:
         self.repeats += len(batch) - len(new)
         return new
 
-    def _write(self, batch: list[Sentence]) -> None:
-        if not batch:
-            return
-        corpus, first = self.corpus, self.corpus.size + self.source.size
-        matches = match_all(batch, self.lexicon)
+    def _prepare(self, batch: list[Sentence]) -> tuple[list[Sequence[Any]], list[dict[Tokens, Matched]]]:
+        """The work that needs no transaction."""
         for sentence in batch:
             if sentence.syntax:
                 self.pairs.update(particle_pairs(sentence))
             if sentence.labels:
                 self.labelled |= dict.fromkeys(span.phrase for span in sentence.labels.get(PHRASAL_VERBS, ()))
                 self.labelled |= dict.fromkeys(span.tag for span in sentence.labels.get(ENTITIES, ()))
-        values = [(corpus.id, self.source.id, first + n, *sentences.as_row(s, self.kind)) for n, s in enumerate(batch)]
-        rows = pack_rows(SentenceRow, _COLUMNS, values)
-        with self.run.batch():
-            insert_packed(SentenceRow, _COLUMNS, rows)
-            written = SentenceRow.objects.filter(corpus=corpus, position__gte=first).order_by("position")
-            ids = list(written.values_list("id", flat=True))
-            stored = [Stored(ids[n], first + n, rows[n][_FINGERPRINT], sentence) for n, sentence in enumerate(batch)]
-            self.changes.update(settle(corpus, stored, matches=dict(zip(ids, matches, strict=True))))
+        values = [
+            (self.corpus.id, self.source.id, position, *sentences.as_row(sentence, self.kind))
+            for position, sentence in enumerate(batch, self._size)
+        ]
+        return pack_rows(SentenceRow, _COLUMNS, values), match_all(batch, self.lexicon)
+
+    def _write(self, batch: list[Sentence], rows: list[Sequence[Any]], matches: list[dict[Tokens, Matched]]) -> None:
+        if not batch:
+            return
+        corpus, first = self.corpus, self._size
+        insert_packed(SentenceRow, _COLUMNS, rows)
+        written = SentenceRow.objects.filter(corpus=corpus, position__gte=first).order_by("position")
+        ids = list(written.values_list("id", flat=True))
+        stored = [Stored(ids[n], first + n, rows[n][_FINGERPRINT], sentence) for n, sentence in enumerate(batch)]
+        self.changes.update(settle(corpus, stored, matches=dict(zip(ids, matches, strict=True))))
         self.source.size += len(batch)
         self.last_id = ids[-1]
-        if first + len(batch) > self.next_analysis:
+
+    @property
+    def _size(self) -> int:
+        """Of the corpus, with the sentences that are still hidden."""
+        return self.corpus.size + self.source.size
+
+    def _refresh_statistics(self) -> None:
+        if self._size > self.next_analysis:
             refresh_statistics(SentenceRow, Instance, Item)
-            self.next_analysis = 4 * (first + len(batch))
+            self.next_analysis = 4 * self._size
 
     def _show(self) -> None:
         source = self.source
