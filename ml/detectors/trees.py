@@ -9,11 +9,20 @@ import numpy as np
 MOST_LEAVES = 32  # a tree's leaves are the bits of one uint32
 _ALL_LEAVES = 2**MOST_LEAVES - 1
 _MISSING = -1e30  # NaN counts as lower than any value
+_BINS = 255
 _ROWS_AT_ONCE = 512  # keeps the working set in the processor's cache
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+
+
+def _bin_edges(column: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """As scikit-learn would choose them. Given weights, it takes as long over this as over growing the trees."""
+    values = np.unique(column)
+    if len(values) <= _BINS:
+        return (values[:-1] + values[1:]) / 2
+    return np.unique(np.quantile(column, np.arange(1, _BINS) / _BINS, weights=weights, method="inverted_cdf"))
 
 
 @dataclass
@@ -48,8 +57,10 @@ class Trees:
         model = HistGradientBoostingClassifier(**{"early_stopping": False, "random_state": 0, **options})
         if model.max_leaf_nodes is None or model.max_leaf_nodes > MOST_LEAVES:
             raise ValueError(f"max_leaf_nodes must be at most {MOST_LEAVES}")
+        columns = np.nan_to_num(rows.T.astype(float), nan=_MISSING)
+        edges = [_bin_edges(column, weights) for column in columns]
         with threadpool_limits(1):  # OpenMP threads spin, and starve the web process of a small machine
-            model.fit(np.nan_to_num(rows, nan=_MISSING), answers, sample_weight=weights)
+            model.fit(np.column_stack([*map(np.searchsorted, edges, columns)]), answers, sample_weight=weights)
 
         splits: list[tuple[float, ...]] = []
         leaves = np.zeros((model.n_iter_, MOST_LEAVES))
@@ -60,8 +71,9 @@ class Trees:
             if source["is_leaf"]:
                 leaves[tree, first] = source["value"]
                 return first + 1
-            middle = copy(tree, source["left"], first)
-            splits.append((source["feature_idx"], source["num_threshold"], tree, _ALL_LEAVES - 2**middle + 2**first))
+            feature, middle = source["feature_idx"], copy(tree, source["left"], first)
+            threshold = edges[feature][int(source["num_threshold"])]
+            splits.append((feature, threshold, tree, _ALL_LEAVES - 2**middle + 2**first))
             return copy(tree, source["right"], middle)
 
         for tree in range(model.n_iter_):

@@ -17,6 +17,15 @@ def test_saved_trees_agree_with_scikit_learn(leaves, tmp_path):
     assert Trees.load(tmp_path / "trees.npz").probabilities(unseen) == pytest.approx(expected)
 
 
+def test_weighted_rows_with_many_values_are_binned_as_scikit_learn_would():
+    random = np.random.default_rng(0)
+    rows, unseen = random.normal(size=(2, 1500, 4))
+    answers, weights = rows[:, 0] * rows[:, 1] + random.normal(size=len(rows)) > 0, random.uniform(0.1, 6, len(rows))
+    expected = HistGradientBoostingClassifier(max_iter=8).fit(rows, answers, sample_weight=weights)
+    trees = Trees.train(rows, answers, weights, max_iter=8)
+    assert trees.probabilities(unseen) == pytest.approx(expected.predict_proba(unseen)[:, 1])
+
+
 def test_a_missing_value_is_evidence():
     rows = np.array([[np.nan], [0.0], [1.0]] * 40)
     trees = Trees.train(rows, np.isnan(rows[:, 0]), max_iter=30)
