@@ -1,6 +1,7 @@
 """What the default detector knows about each word and its place in a tweet."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -102,7 +103,8 @@ def describe(token: str) -> Word:
     hunch = min(max(max(odds, upper_odds) / 2, -1.5), 1.5) + (0.5 if case in "UCm" else -1)
     if case in "@#p" or date or len(form) < 2 or lower in ("rt", LINK):
         hunch = -3
-    return Word(lower, case, odds, near, own, numbers, hunch)
+    shared = tuple(map(sys.intern, own))  # words have most features in common, and this cache holds many words
+    return Word(lower, case, odds, shared[: len(near)], shared, numbers, hunch)
 
 
 class Clues:
