@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import BigIntegerField, OuterRef, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, OuterRef, Q, QuerySet, Subquery, Value
 from django.http import Http404
 
 from annotator.models import Corpus, Item, Job, Membership, Role
@@ -32,6 +32,11 @@ def role_in(user: Person, corpus: Corpus) -> str | None:
     if getattr(user, "is_superuser", False):
         return Role.ADMIN
     return next((role for (role,) in _roles(corpus.id, user.pk)), None)
+
+
+def people_in(corpus: Corpus) -> QuerySet[User]:
+    members = corpus.memberships.values("user")
+    return User.objects.filter(Q(is_superuser=True) | Q(id__in=members), is_active=True)
 
 
 def covers(role: str | None, needed: str) -> bool:

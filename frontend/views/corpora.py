@@ -11,10 +11,10 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from annotator.errors import GoldsiftError
-from annotator.models import Role
+from annotator.models import Corpus, Role
 from annotator.reports.lexicon import verbs
 from annotator.reports.progress import Summary, summary
-from annotator.services.access import corpora_of
+from annotator.services.access import corpora_of, people_in
 from annotator.services.corpora import create_corpus
 from annotator.text.sentence import PHRASAL_VERBS
 from frontend.pages import Page, corpus_page
@@ -40,10 +40,16 @@ def dashboard(page: Page) -> HttpResponse:
     longest = max((row["instances"] for row in rows), default=0)
     return page.render(
         "dashboard",
+        voters_lacking=_voters_lacking(page.corpus),
         summary=report,
         rule_rows=[(row, list(_bars(row, longest))) for row in rows],
         verbs=[verb for verb in verbs(page.corpus)[:10] if verb.frequency],
     )
+
+
+def _voters_lacking(corpus: Corpus) -> int:
+    votes = corpus.settings.votes if corpus.settings.overlap else 1
+    return max(votes - people_in(corpus).count(), 0) if votes > 1 else 0
 
 
 def _bars(row: Summary, longest: int) -> Iterator[tuple[str, str, str]]:

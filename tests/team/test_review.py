@@ -36,6 +36,16 @@ def test_agreement_decides_and_a_normal_form_left_out_is_no_dispute(project):
     assert project.records()[0]["spans"][0]["normal"] == "you"
 
 
+def test_the_dashboard_says_when_there_are_fewer_people_than_votes(project):
+    project.configure(votes=3)
+    admin = project.member("ada", "admin")
+    assert "needs 2 more people" in admin.get("/c/test/").text
+    project.member("ann")
+    assert "needs 1 more person" in admin.get("/c/test/").text
+    project.member("bob")
+    assert "Items wait for" not in admin.get("/c/test/").text
+
+
 def test_overlap_can_cover_a_share_of_the_items(project):
     project.load("tweets", "".join(f"tweet {n}\n" for n in range(200)))
     project.configure(votes=2, overlap=0.25)
